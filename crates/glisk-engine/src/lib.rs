@@ -1,0 +1,1 @@
+//! Textures, buffers, draws and dispatches on the CPU.

@@ -1,0 +1,1 @@
+//! The intermediate form of glisk, its optimiser and the portable back end.

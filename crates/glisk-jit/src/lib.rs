@@ -1,0 +1,1 @@
+//! AVX-512 and AVX2 code generation for glisk.

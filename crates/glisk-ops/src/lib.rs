@@ -1,0 +1,1 @@
+//! Primitive operations, and the formula of every GLSL built-in.

@@ -1,0 +1,1 @@
+//! Type checking, linking, block layout and reflection for GLSL.

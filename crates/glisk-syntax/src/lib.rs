@@ -1,0 +1,1 @@
+//! Sources, diagnostics, the preprocessor and the parser of glisk.

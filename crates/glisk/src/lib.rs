@@ -1,0 +1,1 @@
+//! GLSL without a GPU: check, link, run, test and debug shaders.
