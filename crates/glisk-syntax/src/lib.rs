@@ -7,11 +7,18 @@
 
 pub mod ast;
 mod diagnostic;
+mod keyword;
+mod lexer;
 pub mod limits;
+mod number;
 mod options;
+mod parse;
+mod preprocess;
+pub mod rules;
 mod source;
 mod span;
 mod symbol;
+mod token;
 mod version;
 
 pub use diagnostic::{Diagnostic, Edit, Label, Rule, Severity};
@@ -36,11 +43,13 @@ pub struct Unit {
     pub skipped: Vec<Span>,
     /// What the preprocessor and the parser found.
     pub diagnostics: Vec<Diagnostic>,
+    /// Set when an error, such as a missing include, has lost declarations that the rest may use. Checking the
+    /// tree would only add false errors.
+    pub incomplete: bool,
 }
 
 /// Preprocesses and parses `file`.
 pub fn parse(sources: &mut Sources, file: FileId, options: &Options, includer: &mut dyn Includer) -> Unit {
-    let _ = (sources, includer);
-    let (version, ast) = (options.default_version, ast::Ast::default());
-    Unit { file, version, version_span: None, ast, skipped: Vec::new(), diagnostics: Vec::new() }
+    let tokens = preprocess::preprocess(sources, file, options, includer);
+    parse::parse(sources, file, tokens)
 }

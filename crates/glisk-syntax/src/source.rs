@@ -39,6 +39,8 @@ pub struct File {
 pub(crate) struct LineMark {
     pub offset: u32,
     pub line: u32,
+    /// The value of `__FILE__`.
+    pub source: u32,
     pub name: Option<Symbol>,
 }
 
@@ -46,6 +48,16 @@ impl File {
     /// The line that holds `offset`, counted from 1 and taking no notice of `#line`.
     pub fn line_of(&self, offset: usize) -> u32 {
         self.line_starts().partition_point(|&start| start as usize <= offset) as u32
+    }
+
+    /// The number that the line that holds `offset` has after `#line`.
+    pub fn declared_line_of(&self, offset: usize) -> u32 {
+        let line = self.line_of(offset);
+        self.line_mark(offset).map_or(line, |mark| mark.line.saturating_add(line - self.line_of(mark.offset as usize)))
+    }
+
+    pub(crate) fn line_mark(&self, offset: usize) -> Option<&LineMark> {
+        self.line_marks[..self.line_marks.partition_point(|mark| mark.offset as usize <= offset)].last()
     }
 
     /// The part of the text that is line `line`, with its line end.
@@ -225,12 +237,9 @@ impl Sources {
     /// The path, line and column of an offset in a file.
     pub fn location_in(&self, file: FileId, offset: usize) -> Location<'_> {
         let file = self.file(file);
-        let line = file.line_of(offset);
-        let column = file.text[file.line_range(line).start..offset].chars().count() as u32 + 1;
-        let marks = &file.line_marks[..file.line_marks.partition_point(|mark| mark.offset as usize <= offset)];
-        let Some(mark) = marks.last() else { return Location { path: &file.name, line, column } };
-        let path = mark.name.map_or(&*file.name, |name| self.name(name));
-        Location { path, line: mark.line.saturating_add(line - file.line_of(mark.offset as usize)), column }
+        let column = file.text[file.line_range(file.line_of(offset)).start..offset].chars().count() as u32 + 1;
+        let path = file.line_mark(offset).and_then(|mark| mark.name).map_or(&*file.name, |name| self.name(name));
+        Location { path, line: file.declared_line_of(offset), column }
     }
 
     /// The macros that produced the start of `span`, innermost first. A macro's arguments keep their own places.

@@ -1,6 +1,6 @@
 //! Expressions.
 
-use super::{Dimension, Id, Ident, List};
+use super::{Ast, Dimension, Id, Ident, List};
 use crate::{Span, Symbol};
 
 /// An expression's handle.
@@ -53,6 +53,32 @@ pub enum ExprKind {
     InitializerList(List<ExprId>),
     /// Text that did not parse, and has been reported.
     Error,
+}
+
+impl Ast {
+    /// Calls `visit` on each expression directly inside `expr`, from left to right.
+    pub fn for_each_child(&self, expr: ExprId, mut visit: impl FnMut(ExprId)) {
+        let mut all = |children: &[ExprId]| children.iter().copied().for_each(&mut visit);
+        match self[expr].kind {
+            ExprKind::Int { .. } | ExprKind::Float { .. } | ExprKind::Bool(_) | ExprKind::String(_) => {}
+            ExprKind::Name(_) | ExprKind::Error => {}
+            ExprKind::Unary { operand: only, .. } | ExprKind::Field { base: only, .. } => all(&[only]),
+            ExprKind::Binary { left, right, .. } => all(&[left, right]),
+            ExprKind::Assign { target, value, .. } => all(&[target, value]),
+            ExprKind::Index { base, index } => all(&[base, index]),
+            ExprKind::Conditional { condition, then, otherwise } => all(&[condition, then, otherwise]),
+            ExprKind::Sequence(list) | ExprKind::InitializerList(list) => all(&self[list]),
+            ExprKind::Call { arguments, .. } => all(&self[arguments]),
+            ExprKind::ArrayCall { dimensions, arguments, .. } => {
+                self[dimensions].iter().for_each(|dimension| all(dimension.size.as_slice()));
+                all(&self[arguments]);
+            }
+            ExprKind::Method { base, arguments, .. } => {
+                all(&[base]);
+                all(&self[arguments]);
+            }
+        }
+    }
 }
 
 spelled! {

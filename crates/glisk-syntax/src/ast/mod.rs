@@ -52,11 +52,11 @@ use crate::{Span, Symbol};
 pub struct Ast {
     /// What is at the top level, in source order.
     pub items: Vec<Item>,
-    nodes: Nodes,
+    pub(crate) nodes: Nodes,
 }
 
 /// A type whose values an [`Ast`] stores.
-pub(crate) trait Node: Sized {
+pub(crate) trait Node: Copy {
     fn all(nodes: &mut Nodes) -> &mut Vec<Self>;
 }
 
@@ -111,6 +111,22 @@ nodes! {
 }
 
 impl Ast {
+    /// Sizes the largest vectors for a typical shader of this many tokens.
+    pub(crate) fn with_room_for(tokens: usize) -> Ast {
+        let mut nodes = Nodes::default();
+        nodes.exprs.reserve(tokens * 5 / 8);
+        nodes.expr_ids.reserve(tokens / 6);
+        nodes.stmts.reserve(tokens / 10);
+        nodes.stmt_ids.reserve(tokens / 10);
+        nodes.declarations.reserve(tokens / 24);
+        nodes.declarators.reserve(tokens / 24);
+        Ast { items: Vec::new(), nodes }
+    }
+
+    pub(crate) fn set_span(&mut self, expr: ExprId, span: Span) {
+        self.nodes.exprs[expr.index()].span = span;
+    }
+
     /// How many expressions there are, for tables indexed by [`Id::index`].
     pub fn expr_count(&self) -> usize {
         self.nodes.exprs.len()

@@ -1,0 +1,286 @@
+//! Turns one file's text into tokens.
+
+use std::sync::Arc;
+
+use crate::ast::BinaryOp;
+use crate::symbol::Interner;
+use crate::token::{Gap, Kind, Numbers, Token};
+use crate::{File, Span, number};
+
+/// A place in one file. It reads the text with continued lines already joined, and gives spans in the text as it was.
+pub(crate) struct Lexer {
+    text: Arc<str>,
+    at: usize,
+    /// The gap since the last token.
+    gap: Gap,
+    /// The position of the file's first byte.
+    base: u32,
+    /// For each `\` and line end that was removed, its offset in `text` and how many bytes had gone by its end.
+    splices: Vec<(u32, u32)>,
+    /// The start of a `/*` that runs to the end of the file.
+    pub open_comment: Option<Span>,
+}
+
+impl Lexer {
+    pub fn new(file: &File) -> Lexer {
+        let (text, splices) = join_lines(&file.text);
+        Lexer { text, at: 0, gap: Gap::Line, base: file.span(0..0).start, splices, open_comment: None }
+    }
+
+    /// The first `\` that continues a line.
+    pub fn first_splice(&self) -> Option<Span> {
+        self.splices.first().map(|&(at, _)| Span { start: self.base + at, end: self.base + at + 1 })
+    }
+
+    /// The next token, or [`Kind::End`] at the end of the file.
+    #[inline(always)]
+    pub fn next(&mut self, names: &mut Interner, numbers: &mut Numbers) -> Token {
+        self.skip_blanks::<true>();
+        self.token(names, numbers)
+    }
+
+    /// The next token, or [`Kind::End`] at the end of the line.
+    pub fn next_in_line(&mut self, names: &mut Interner, numbers: &mut Numbers) -> Token {
+        let before = self.here();
+        if self.at_line_end() { Token::new(Kind::End, 0, before) } else { self.token(names, numbers) }
+    }
+
+    /// Whether the file's next token is the `#` of `#version`.
+    pub fn at_version(&mut self) -> bool {
+        self.skip_blanks::<true>();
+        let (at, gap) = (self.at, self.gap);
+        let found = self.rest().starts_with(b"#") && {
+            self.at += 1;
+            self.directive_name() == "version"
+        };
+        (self.at, self.gap) = (at, gap);
+        found
+    }
+
+    /// Reads the word that follows a `#`, which may be empty.
+    pub fn directive_name(&mut self) -> &str {
+        self.skip_blanks::<false>();
+        let start = self.at;
+        self.at = word_end(self.text.as_bytes(), start);
+        &self.text[start..self.at]
+    }
+
+    /// Reads `"path"` or `<path>`, and says whether it was the second.
+    pub fn include_path(&mut self) -> Option<(String, bool, Span)> {
+        self.skip_blanks::<false>();
+        let angled = self.rest().starts_with(b"<");
+        let inside = self.rest().strip_prefix(if angled { b"<" } else { b"\"" })?;
+        let close = if angled { b'>' } else { b'"' };
+        let length = memchr::memchr3(close, b'\n', b'\r', inside).filter(|&at| inside[at] == close)?;
+        let start = self.at;
+        self.at += length + 2;
+        Some((self.text[start + 1..self.at - 1].into(), angled, self.span(start, self.at)))
+    }
+
+    /// Passes the rest of the line, but not its end, and returns it without the comments around it.
+    pub fn rest_of_line(&mut self) -> &str {
+        self.skip_blanks::<false>();
+        let (start, mut end) = (self.at, self.at);
+        while !self.at_line_end() {
+            let rest = &self.rest()[1..];
+            self.at += 1 + memchr::memchr3(b'\n', b'\r', b'/', rest).unwrap_or(rest.len());
+            end = self.at;
+        }
+        self.text[start..end].trim_end()
+    }
+
+    /// Passes text up to and including the `#` of the next directive, if there is one.
+    pub fn skip_to_directive(&mut self) -> Option<Span> {
+        loop {
+            self.rest_of_line();
+            self.skip_blanks::<true>();
+            if *self.rest().first()? == b'#' {
+                self.at += 1;
+                return Some(self.span(self.at - 1, self.at));
+            }
+        }
+    }
+
+    /// Passes the rest of the file.
+    pub fn skip_all(&mut self) {
+        self.at = self.text.len();
+    }
+
+    /// The empty span at the current place.
+    pub fn here(&self) -> Span {
+        self.span(self.at, self.at).after()
+    }
+
+    fn rest(&self) -> &[u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    fn at_line_end(&mut self) -> bool {
+        self.skip_blanks::<false>();
+        matches!(self.rest(), [] | [b'\n' | b'\r', ..])
+    }
+
+    /// Passes white space and comments, and line ends too if `LINES`.
+    #[inline(always)]
+    fn skip_blanks<const LINES: bool>(&mut self) {
+        let bytes = self.text.as_bytes();
+        let (mut at, mut gap) = (self.at, self.gap);
+        while let Some(&byte) = bytes.get(at) {
+            if byte > b'/' {
+                break;
+            }
+            match (byte, bytes.get(at + 1)) {
+                (b' ' | b'\t' | 0x0b | 0x0c, _) => at += 1,
+                (b'\n' | b'\r', _) if LINES => (at, gap) = (at + 1, Gap::Line),
+                (b'/', Some(b'/')) => at += memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(bytes.len() - at),
+                (b'/', Some(b'*')) => {
+                    let end = comment_end(bytes, at + 2);
+                    if end.is_none() {
+                        self.open_comment = Some(self.span(at, at + 2));
+                    }
+                    at = end.unwrap_or(bytes.len());
+                }
+                _ => break,
+            }
+            gap = gap.max(Gap::Space);
+        }
+        (self.at, self.gap) = (at, gap);
+    }
+
+    #[inline(always)]
+    fn token(&mut self, names: &mut Interner, numbers: &mut Numbers) -> Token {
+        let start = self.at;
+        let (kind, data, end) = scan(&self.text, start, names, numbers);
+        self.at = end;
+        let gap = std::mem::replace(&mut self.gap, Gap::None);
+        Token { kind, gap, painted: false, data, span: self.span(start, end) }
+    }
+
+    #[inline(always)]
+    fn span(&self, start: usize, end: usize) -> Span {
+        let span = Span { start: self.base + start as u32, end: self.base + end as u32 };
+        if self.splices.is_empty() {
+            return span;
+        }
+        let removed_before = |offset: usize| {
+            let count = self.splices.partition_point(|&(at, _)| (at as usize) < offset);
+            self.splices[..count].last().map_or(0, |&(_, removed)| removed)
+        };
+        Span { start: span.start + removed_before(start + 1), end: span.end + removed_before(end.max(start + 1)) }
+    }
+}
+
+/// Removes each `\` that ends a line, with that line end (GLSL 4.60, Character Set and Phases of Compilation).
+fn join_lines(text: &Arc<str>) -> (Arc<str>, Vec<(u32, u32)>) {
+    let (mut joined, mut splices, mut copied) = (String::new(), Vec::new(), 0);
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        let length = match text.as_bytes()[at + 1..] {
+            [b'\r', b'\n', ..] => 3,
+            [b'\n' | b'\r', ..] => 2,
+            _ => continue,
+        };
+        joined.push_str(&text[copied..at]);
+        copied = at + length;
+        splices.push((joined.len() as u32, (copied - joined.len()) as u32));
+    }
+    if splices.is_empty() { (text.clone(), splices) } else { ((joined + &text[copied..]).into(), splices) }
+}
+
+/// Just past the first `*/` from `start` on.
+fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let rest = &bytes[start..];
+    memchr::memchr_iter(b'/', rest).find(|&at| rest[..at].ends_with(b"*")).map(|at| start + at + 1)
+}
+
+static IN_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn word_end(bytes: &[u8], start: usize) -> usize {
+    start + bytes[start..].iter().take_while(|&&byte| IN_WORD[byte as usize]).count()
+}
+
+/// The kind, the data and the end of the token at `start`.
+#[inline(always)]
+pub(crate) fn scan(text: &str, start: usize, names: &mut Interner, numbers: &mut Numbers) -> (Kind, u32, usize) {
+    use BinaryOp::*;
+    let bytes = text.as_bytes();
+    let Some(&first) = bytes.get(start) else { return (Kind::End, 0, start) };
+    let peek = |ahead: usize| bytes.get(start + ahead).copied().unwrap_or(0);
+    let operator = |op, length| match peek(length) {
+        b'=' => (Kind::Assign(Some(op)), length + 1),
+        _ => (Kind::Binary(op), length),
+    };
+    let pair = |second, both, alone| if peek(1) == second { (both, 2) } else { alone };
+    let (kind, length) = match first {
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+            let end = word_end(bytes, start + 1);
+            return (Kind::Ident, names.intern(&text[start..end]).0, end);
+        }
+        b'.' if !peek(1).is_ascii_digit() => (Kind::Dot, 1),
+        b'0'..=b'9' | b'.' => {
+            // Letters that follow belong to the token, as hexadecimal digits, a suffix or a mistake.
+            let end = word_end(bytes, number::decimal_end(bytes, start));
+            return (Kind::Number, numbers.add(&text[start..end]), end);
+        }
+        b'(' => (Kind::LeftParen, 1),
+        b')' => (Kind::RightParen, 1),
+        b'[' => (Kind::LeftBracket, 1),
+        b']' => (Kind::RightBracket, 1),
+        b'{' => (Kind::LeftBrace, 1),
+        b'}' => (Kind::RightBrace, 1),
+        b',' => (Kind::Comma, 1),
+        b';' => (Kind::Semicolon, 1),
+        b':' => (Kind::Colon, 1),
+        b'?' => (Kind::Question, 1),
+        b'~' => (Kind::Tilde, 1),
+        b'*' => operator(Multiply, 1),
+        b'/' => operator(Divide, 1),
+        b'%' => operator(Remainder, 1),
+        b'+' => pair(b'+', Kind::Increment, operator(Add, 1)),
+        b'-' => pair(b'-', Kind::Decrement, operator(Subtract, 1)),
+        b'&' => pair(b'&', Kind::Binary(And), operator(BitAnd, 1)),
+        b'|' => pair(b'|', Kind::Binary(Or), operator(BitOr, 1)),
+        b'^' => pair(b'^', Kind::Binary(Xor), operator(BitXor, 1)),
+        b'<' if peek(1) == b'<' => operator(ShiftLeft, 2),
+        b'>' if peek(1) == b'>' => operator(ShiftRight, 2),
+        b'<' => pair(b'=', Kind::Binary(LessEqual), (Kind::Binary(Less), 1)),
+        b'>' => pair(b'=', Kind::Binary(GreaterEqual), (Kind::Binary(Greater), 1)),
+        b'=' => pair(b'=', Kind::Binary(Equal), (Kind::Assign(None), 1)),
+        b'!' => pair(b'=', Kind::Binary(NotEqual), (Kind::Not, 1)),
+        b'#' => pair(b'#', Kind::Paste, (Kind::Hash, 1)),
+        _ => return scan_rare(text, start, names),
+    };
+    (kind, 0, start + length)
+}
+
+/// A string, or a character that GLSL does not have.
+#[cold]
+fn scan_rare(text: &str, start: usize, names: &mut Interner) -> (Kind, u32, usize) {
+    let mut characters = text[start..].char_indices();
+    let (_, first) = characters.next().unwrap_or_default();
+    while first == '"'
+        && let Some((at, character)) = characters.next()
+    {
+        match character {
+            '"' => return (Kind::String, names.intern(&text[start + 1..start + at]).0, start + at + 1),
+            '\\' if text[start + at..].starts_with("\\\"") || text[start + at..].starts_with("\\\\") => {
+                characters.next();
+            }
+            '\n' | '\r' => break,
+            _ => {}
+        }
+    }
+    if first == '"' {
+        // Taking the whole line keeps a run of stray quotes from being scanned again and again.
+        return (Kind::Invalid, first.into(), text[start..].find(['\n', '\r']).map_or(text.len(), |at| start + at));
+    }
+    (Kind::Invalid, first.into(), start + first.len_utf8())
+}

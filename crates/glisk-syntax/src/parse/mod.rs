@@ -1,0 +1,339 @@
+//! The parser (GLSL 4.60, Shading Language Grammar): recursive descent, with one function for each rule.
+//!
+//! No rule fails. The first unexpected token is reported and sets `recovering`, which silences further errors while
+//! the rules return what they have; the enclosing statement or declaration then skips to its end and clears it.
+
+mod declaration;
+mod expression;
+mod statement;
+mod types;
+
+use crate::ast::{Ast, Id, Ident, Item, List, Node, Nodes};
+use crate::preprocess::Output;
+use crate::token::{Gap, Kind, Numbers, Token};
+use crate::{Diagnostic, FileId, Sources, Span, Unit, Version, limits, rules};
+
+struct Parser<'a> {
+    sources: &'a Sources,
+    tokens: &'a [Token],
+    numbers: &'a Numbers,
+    at: usize,
+    /// `tokens[at]`
+    token: Token,
+    ast: Ast,
+    /// The lists that are still being read, innermost last.
+    open_lists: Nodes,
+    diagnostics: Vec<Diagnostic>,
+    recovering: bool,
+    /// Set when an error has left out parameters or members that other code may use.
+    lost_declarations: bool,
+    /// Set by a function definition inside a function: every open block ends there.
+    closing_blocks: bool,
+    /// Set when a limit is passed; nothing more is read or reported.
+    stopped: bool,
+    /// How deep the rules have recursed, and through how many brackets.
+    depth: u32,
+    nesting: u32,
+}
+
+pub(crate) fn parse(sources: &Sources, file: FileId, input: Output) -> Unit {
+    let Output { tokens, numbers, directives, version, version_span, skipped, diagnostics, incomplete } = input;
+    let mut parser = Parser {
+        sources,
+        tokens: &tokens,
+        numbers: &numbers,
+        at: 0,
+        token: tokens[0],
+        ast: Ast::with_room_for(tokens.len()),
+        open_lists: Nodes::default(),
+        diagnostics,
+        recovering: false,
+        lost_declarations: false,
+        closing_blocks: false,
+        stopped: false,
+        depth: 0,
+        nesting: 0,
+    };
+    parser.items(directives, version);
+    let Parser { ast, diagnostics, stopped, lost_declarations, .. } = parser;
+    Unit {
+        file,
+        version,
+        version_span,
+        ast,
+        skipped,
+        diagnostics,
+        incomplete: incomplete || stopped || lost_declarations,
+    }
+}
+
+impl Parser<'_> {
+    fn items(&mut self, directives: Vec<(usize, Item)>, version: Version) {
+        let mut directives = directives.into_iter().peekable();
+        // A macro that ends in `;` makes these by the dozen, so one warning is enough.
+        let mut allow_semicolon = version.at_least(460, Version::NEVER);
+        while !self.is_at(Kind::End) {
+            let start = self.at;
+            if self.is_at(Kind::Semicolon) {
+                let span = self.bump().span;
+                if !std::mem::replace(&mut allow_semicolon, true) {
+                    let message = format!("{version} does not allow a `;` on its own outside a function");
+                    let mut warning = Diagnostic::warning(&rules::EXTRA_SEMICOLON, span, message);
+                    warning.help("remove it").fix(span, "");
+                    self.diagnostics.push(warning);
+                }
+                continue;
+            }
+            let declaration = self.declaration(true);
+            self.closing_blocks = false;
+            if self.at == start && !self.is_at(Kind::End) {
+                self.bump();
+            }
+            while let Some((_, directive)) = directives.next_if(|&(before, _)| before < self.at) {
+                self.ast.items.push(directive);
+            }
+            self.ast.items.extend(declaration.filter(|_| !self.stopped).map(Item::Declaration));
+        }
+        self.ast.items.extend(directives.map(|(_, directive)| directive));
+    }
+
+    #[inline(always)]
+    fn is_at(&self, kind: Kind) -> bool {
+        self.token.kind == kind
+    }
+
+    #[inline(always)]
+    fn peek(&self, ahead: usize) -> Kind {
+        self.tokens.get(self.at + ahead).map_or(Kind::End, |token| token.kind)
+    }
+
+    /// Takes the current token. The last one is never passed.
+    #[inline(always)]
+    fn bump(&mut self) -> Token {
+        let token = self.token;
+        self.go_to(self.at + 1);
+        token
+    }
+
+    #[inline(always)]
+    fn go_to(&mut self, at: usize) {
+        if let Some(&token) = self.tokens.get(at) {
+            (self.at, self.token) = (at, token);
+        }
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, kind: Kind) -> bool {
+        let found = self.is_at(kind);
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, kind: Kind) {
+        if !self.eat(kind) {
+            self.expected_token(kind, Span::NONE);
+        }
+    }
+
+    /// Takes the bracket that closes the one at `open`.
+    #[inline(always)]
+    fn close(&mut self, kind: Kind, open: Span) {
+        if !self.eat(kind) {
+            self.expected_token(kind, open);
+        }
+    }
+
+    #[inline]
+    fn ident(&mut self, wanted: &str) -> Option<Ident> {
+        if self.is_at(Kind::Ident) {
+            return Some(self.word());
+        }
+        if self.token.kind.is_word() && matches!(self.peek(1), Kind::Assign(_) | Kind::Semicolon | Kind::Comma) {
+            let message = format!("{} is a keyword, so it cannot be a name", self.found());
+            self.error(Diagnostic::error(&rules::RESERVED_WORD, self.token.span, message));
+        }
+        self.expected(wanted);
+        None
+    }
+
+    /// Takes the current token, a keyword or an identifier, as a name.
+    #[inline(always)]
+    fn word(&mut self) -> Ident {
+        let token = self.bump();
+        Ident { name: token.symbol(), span: token.span }
+    }
+
+    /// From `start` to the end of the last token taken.
+    #[inline(always)]
+    fn span_from(&self, start: Span) -> Span {
+        start.to(self.tokens[self.at.saturating_sub(1)].span)
+    }
+
+    /// How far ahead the token is that follows any `[...]`s from `ahead` on.
+    fn past_brackets(&self, mut ahead: usize) -> usize {
+        let mut depth = 0;
+        loop {
+            match self.peek(ahead) {
+                Kind::LeftBracket if depth < limits::NESTING => depth += 1,
+                _ if depth == 0 => return ahead,
+                Kind::RightBracket => depth -= 1,
+                Kind::LeftBracket | Kind::Semicolon | Kind::End => return ahead,
+                _ => {}
+            }
+            ahead += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn add<T: Node>(&mut self, node: T) -> Id<T> {
+        let all = T::all(&mut self.ast.nodes);
+        all.push(node);
+        Id::new(all.len() - 1)
+    }
+
+    /// Makes a list of what `read` gives to [`Parser::push`].
+    #[inline(always)]
+    fn list<T: Node>(&mut self, read: impl FnOnce(&mut Self)) -> List<T> {
+        let first = T::all(&mut self.open_lists).len();
+        read(self);
+        let (open, all) = (T::all(&mut self.open_lists), T::all(&mut self.ast.nodes));
+        let start = all.len();
+        all.extend_from_slice(&open[first..]);
+        open.truncate(first);
+        List::new(start..all.len())
+    }
+
+    #[inline(always)]
+    fn push<T: Node>(&mut self, node: T) {
+        T::all(&mut self.open_lists).push(node);
+    }
+
+    /// One or more of what `read` reads, with commas between.
+    #[inline(always)]
+    fn separated<T: Node>(&mut self, mut read: impl FnMut(&mut Self) -> Option<T>) -> List<T> {
+        self.list(|this| {
+            while let Some(node) = read(this) {
+                this.push(node);
+                if this.recovering || !this.eat(Kind::Comma) {
+                    break;
+                }
+            }
+        })
+    }
+
+    /// Runs a rule that can lead back to its caller.
+    #[inline(always)]
+    fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        if self.depth > limits::TREE_DEPTH {
+            self.too_deep(self.token.span);
+        }
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Runs a rule inside brackets.
+    #[inline(always)]
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.nesting += 1;
+        if self.nesting > limits::NESTING {
+            self.stop(self.token.span, limits::too_nested());
+        }
+        let result = read(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Takes the `;` that ends a statement or a declaration, or after an error, skips to it.
+    #[inline(always)]
+    fn end_statement(&mut self) {
+        if self.recovering || !self.eat(Kind::Semicolon) {
+            self.recover();
+        }
+    }
+
+    #[cold]
+    fn recover(&mut self) {
+        let only_missing = !self.recovering && (self.token.gap == Gap::Line || self.is_at(Kind::RightBrace));
+        self.expected_token(Kind::Semicolon, Span::NONE);
+        let mut depth = 0u32;
+        while !only_missing {
+            match self.token.kind {
+                Kind::End => break,
+                Kind::RightBrace | Kind::If | Kind::For | Kind::While | Kind::Return if depth == 0 => break,
+                Kind::LeftBrace => depth += 1,
+                Kind::RightBrace => depth -= 1,
+                _ => {}
+            }
+            let ended = match self.bump().kind {
+                Kind::Semicolon => true,
+                Kind::RightBrace => self.token.gap == Gap::Line || !self.is_at(Kind::Semicolon),
+                _ => false,
+            };
+            if ended && depth == 0 {
+                break;
+            }
+        }
+        self.recovering = self.is_at(Kind::End);
+    }
+
+    fn found(&self) -> String {
+        self.token.describe(self.sources, self.numbers, "the end of the file")
+    }
+
+    #[cold]
+    fn expected(&mut self, wanted: &str) {
+        let message = format!("expected {wanted}, found {}", self.found());
+        self.error(Diagnostic::error(&rules::SYNTAX, self.token.span, message));
+    }
+
+    #[cold]
+    fn expected_token(&mut self, kind: Kind, open: Span) {
+        let text = kind.punctuation().unwrap_or_default();
+        let message = format!("expected `{text}`, found {}", self.found());
+        // What is missing at the end of a line is shown there, not on the next line.
+        let missing = self.token.gap == Gap::Line || matches!(self.token.kind, Kind::Semicolon | Kind::RightBrace);
+        let span = if missing { self.span_from(self.token.span).after() } else { self.token.span };
+        let mut error = Diagnostic::error(&rules::SYNTAX, span, message);
+        error.label(open, "to close this");
+        if missing && kind == Kind::Semicolon {
+            error.help("add `;`").fix(span, text);
+        }
+        self.error(error);
+    }
+
+    fn error(&mut self, error: Diagnostic) {
+        let reported = matches!(self.token.kind, Kind::Invalid | Kind::Hash | Kind::Paste | Kind::Error);
+        if !std::mem::replace(&mut self.recovering, true) && !reported {
+            self.report(error);
+        }
+    }
+
+    /// Reports an error that needs no recovery.
+    fn report(&mut self, error: Diagnostic) {
+        if self.diagnostics.len() >= limits::ERRORS {
+            self.stop(error.span, limits::too_many_errors());
+        } else if !self.stopped {
+            self.diagnostics.push(error);
+        }
+    }
+
+    #[cold]
+    fn too_deep(&mut self, span: Span) {
+        self.stop(span, format!("operators or statements are chained more than {} deep", limits::TREE_DEPTH));
+    }
+
+    /// Reports a limit, and jumps to the end so that every rule returns.
+    #[cold]
+    fn stop(&mut self, span: Span, message: String) {
+        if !std::mem::replace(&mut self.stopped, true) {
+            self.diagnostics.push(Diagnostic::error(&rules::TOO_COMPLEX, span, message));
+        }
+        self.recovering = true;
+        self.go_to(self.tokens.len() - 1);
+    }
+}
