@@ -1,0 +1,132 @@
+//! The extensions that glisk knows, and the versions in which each exists.
+
+use glisk_syntax::Version;
+
+const NO: u16 = Version::NEVER;
+
+/// Declares [`Extension`] from rows of name, first desktop version, and first and last ES version.
+macro_rules! extensions {
+    ($($name:ident $desktop:tt $es:tt $($last_es:literal)?;)*) => {
+        /// An extension, named without its `GL_`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[expect(non_camel_case_types, reason = "these are the registry's names")]
+        pub(crate) enum Extension { $($name),* }
+
+        impl Extension {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$name => concat!("GL_", stringify!($name))),* }
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name.strip_prefix("GL_")? {
+                    $(stringify!($name) => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+
+            pub fn exists_in(self, version: Version) -> bool {
+                match self {
+                    $(Self::$name => {
+                        version.at_least($desktop, $es) $(&& (!version.is_es() || version.number <= $last_es))?
+                    })*
+                }
+            }
+        }
+    };
+}
+
+extensions! {
+    ARB_ES3_1_compatibility 110 NO;
+    ARB_arrays_of_arrays 110 NO;
+    ARB_compatibility 110 NO;
+    ARB_compute_shader 110 NO;
+    ARB_conservative_depth 110 NO;
+    ARB_cull_distance 110 NO;
+    ARB_derivative_control 110 NO;
+    ARB_draw_buffers 110 NO;
+    ARB_draw_instanced 110 NO;
+    ARB_enhanced_layouts 110 NO;
+    ARB_explicit_attrib_location 110 NO;
+    ARB_explicit_uniform_location 110 NO;
+    ARB_fragment_coord_conventions 110 NO;
+    ARB_fragment_layer_viewport 110 NO;
+    ARB_gpu_shader5 110 NO;
+    ARB_gpu_shader_fp64 110 NO;
+    ARB_sample_shading 110 NO;
+    ARB_separate_shader_objects 110 NO;
+    ARB_shader_atomic_counter_ops 110 NO;
+    ARB_shader_atomic_counters 110 NO;
+    ARB_shader_bit_encoding 110 NO;
+    ARB_shader_draw_parameters 110 NO;
+    ARB_shader_group_vote 110 NO;
+    ARB_shader_image_load_store 110 NO;
+    ARB_shader_image_size 110 NO;
+    ARB_shader_precision 110 NO;
+    ARB_shader_storage_buffer_object 110 NO;
+    ARB_shader_subroutine 110 NO;
+    ARB_shader_texture_image_samples 110 NO;
+    ARB_shader_texture_lod 110 NO;
+    ARB_shader_viewport_layer_array 110 NO;
+    ARB_shading_language_420pack 110 NO;
+    ARB_shading_language_include 110 NO;
+    ARB_shading_language_packing 110 NO;
+    ARB_tessellation_shader 110 NO;
+    ARB_texture_cube_map_array 110 NO;
+    ARB_texture_gather 110 NO;
+    ARB_texture_multisample 110 NO;
+    ARB_texture_query_levels 110 NO;
+    ARB_texture_query_lod 110 NO;
+    ARB_texture_rectangle 110 NO;
+    ARB_uniform_buffer_object 110 NO;
+    ARB_vertex_attrib_64bit 110 NO;
+    ARB_viewport_array 110 NO;
+    EXT_clip_cull_distance NO 300;
+    EXT_draw_buffers NO 100;
+    EXT_frag_depth NO 100 100;
+    EXT_geometry_point_size NO 310;
+    EXT_geometry_shader NO 310;
+    EXT_gpu_shader5 NO 310;
+    EXT_primitive_bounding_box NO 310;
+    EXT_separate_shader_objects NO 100;
+    EXT_shader_implicit_conversions NO 310;
+    EXT_shader_integer_mix 130 300;
+    EXT_shader_io_blocks NO 310;
+    EXT_shader_non_constant_global_initializers NO 100;
+    EXT_shader_texture_lod NO 100 100;
+    EXT_shadow_samplers NO 100 100;
+    EXT_tessellation_point_size NO 310;
+    EXT_tessellation_shader NO 310;
+    EXT_texture_array 110 NO;
+    EXT_texture_buffer NO 310;
+    EXT_texture_cube_map_array NO 310;
+    GOOGLE_cpp_style_line_directive 110 100;
+    GOOGLE_include_directive 110 100;
+    OES_geometry_point_size NO 310;
+    OES_geometry_shader NO 310;
+    OES_gpu_shader5 NO 310;
+    OES_primitive_bounding_box NO 310;
+    OES_sample_variables NO 300;
+    OES_shader_image_atomic NO 310;
+    OES_shader_io_blocks NO 310;
+    OES_shader_multisample_interpolation NO 300;
+    OES_standard_derivatives NO 100;
+    OES_tessellation_point_size NO 310;
+    OES_tessellation_shader NO 310;
+    OES_texture_3D NO 100;
+    OES_texture_buffer NO 310;
+    OES_texture_cube_map_array NO 310;
+    OES_texture_storage_multisample_2d_array NO 310;
+    OES_viewport_array NO 310;
+}
+
+/// Whether the extension `name`, such as `GL_ARB_gpu_shader5`, exists in `version`.
+pub fn has_extension(name: &str, version: Version) -> bool {
+    Extension::from_name(name).is_some_and(|extension| extension.exists_in(version))
+}
+
+/// The name of every extension that glisk knows.
+pub fn extension_names() -> impl Iterator<Item = &'static str> {
+    Extension::ALL.iter().map(|extension| extension.name())
+}

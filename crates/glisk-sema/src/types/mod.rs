@@ -1,0 +1,425 @@
+//! Types. Two types are the same exactly when their [`Type`] handles are equal.
+
+mod names;
+mod scalar;
+
+use glisk_syntax::Span;
+use rustc_hash::FxHashMap;
+
+pub use self::scalar::Scalar;
+use crate::{BuiltinVariable, ExprId, Qualifiers};
+
+/// A type. Numeric and opaque types are spelled out in the handle; the others are entries of a [`Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type(Repr);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Repr {
+    Void,
+    Error,
+    Numeric(Numeric),
+    Opaque(Opaque),
+    Entry(u32),
+}
+
+#[expect(missing_docs, reason = "the names are GLSL's")]
+impl Type {
+    pub const VOID: Self = Self(Repr::Void);
+    pub const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub const INT: Self = Self::scalar(Scalar::Int);
+    pub const UINT: Self = Self::scalar(Scalar::Uint);
+    pub const FLOAT: Self = Self::scalar(Scalar::Float);
+    pub const DOUBLE: Self = Self::scalar(Scalar::Double);
+}
+
+impl Type {
+    /// The type of something whose fault has been reported. It never occurs in a linked program.
+    pub const ERROR: Self = Self(Repr::Error);
+
+    /// A scalar.
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self::matrix(scalar, 1, 1)
+    }
+
+    /// A vector, or a scalar if `size` is 1.
+    pub const fn vector(scalar: Scalar, size: u8) -> Self {
+        Self::matrix(scalar, 1, size)
+    }
+
+    /// A matrix, or a vector if `columns` is 1.
+    pub const fn matrix(scalar: Scalar, columns: u8, rows: u8) -> Self {
+        Self(Repr::Numeric(Numeric { scalar, columns, rows }))
+    }
+
+    /// An opaque type.
+    pub const fn from_opaque(opaque: Opaque) -> Self {
+        Self(Repr::Opaque(opaque))
+    }
+
+    /// The shape of a scalar, vector or matrix.
+    pub const fn numeric(self) -> Option<Numeric> {
+        if let Repr::Numeric(numeric) = self.0 { Some(numeric) } else { None }
+    }
+
+    /// What an opaque type is.
+    pub const fn opaque(self) -> Option<Opaque> {
+        if let Repr::Opaque(opaque) = self.0 { Some(opaque) } else { None }
+    }
+}
+
+/// What a [`Type`] is.
+#[derive(Clone, Copy, Debug)]
+pub enum TypeKind<'a> {
+    /// `void`
+    Void,
+    /// See [`Type::ERROR`].
+    Error,
+    /// A scalar, vector or matrix.
+    Numeric(Numeric),
+    /// A sampler, image or atomic counter.
+    Opaque(Opaque),
+    /// An array.
+    Array {
+        /// The type of each element.
+        element: Type,
+        /// How many there are.
+        size: ArraySize,
+    },
+    /// A struct or an interface block.
+    Struct(&'a Struct),
+    /// The subroutine type of this name.
+    Subroutine(&'a str),
+}
+
+/// A scalar (1 by 1), a vector (1 column) or a matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Numeric {
+    /// What each component is.
+    pub scalar: Scalar,
+    /// More than 1 only for a matrix.
+    pub columns: u8,
+    /// The size of the vector, or of each column.
+    pub rows: u8,
+}
+
+impl Numeric {
+    /// How many components there are.
+    pub const fn count(self) -> usize {
+        (self.columns * self.rows) as usize
+    }
+
+    /// Whether there is just one component.
+    pub const fn is_scalar(self) -> bool {
+        self.rows == 1
+    }
+
+    /// Whether there are several columns.
+    pub const fn is_matrix(self) -> bool {
+        self.columns > 1
+    }
+
+    /// The type of this shape with components of another kind.
+    pub const fn with_scalar(self, scalar: Scalar) -> Type {
+        Type::matrix(scalar, self.columns, self.rows)
+    }
+}
+
+/// A handle to something outside the shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Opaque {
+    /// A texture with its sampling state, such as `sampler2D`.
+    Sampler(TextureType),
+    /// One level of a texture, for loads and stores, such as `image2D`.
+    Image(TextureType),
+    /// `atomic_uint`
+    AtomicCounter,
+}
+
+impl Opaque {
+    /// The texture behind a sampler or an image.
+    pub const fn texture(self) -> Option<TextureType> {
+        match self {
+            Self::Sampler(texture) | Self::Image(texture) => Some(texture),
+            Self::AtomicCounter => None,
+        }
+    }
+}
+
+/// What the name of a sampler or image type says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureType {
+    /// `Float`, `Int` or `Uint`.
+    pub scalar: Scalar,
+    /// The shape of one layer.
+    pub dimension: Dimension,
+    /// Whether there are layers.
+    pub arrayed: bool,
+    /// Whether each texel has several samples.
+    pub multisampled: bool,
+    /// Whether lookups compare depths.
+    pub shadow: bool,
+}
+
+/// The shape of a texture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names are GLSL's")]
+pub enum Dimension {
+    D1,
+    D2,
+    D3,
+    Cube,
+    Rect,
+    Buffer,
+}
+
+impl Dimension {
+    /// How many coordinates pick a place within one layer.
+    pub const fn coordinates(self) -> usize {
+        match self {
+            Self::D1 | Self::Buffer => 1,
+            Self::D2 | Self::Rect => 2,
+            Self::D3 | Self::Cube => 3,
+        }
+    }
+}
+
+/// How many elements an array has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ArraySize {
+    /// This many.
+    Fixed(u32),
+    /// Not known until linking, which makes it `Fixed`.
+    Unsized,
+    /// As many as fit in the bound buffer: the last member of a storage block.
+    Runtime,
+    /// The value of an expression over specialisation constants.
+    Specialized(ExprId),
+}
+
+/// A struct or an interface block.
+#[derive(Clone, Debug)]
+pub struct Struct {
+    /// Empty for an anonymous struct.
+    pub name: String,
+    /// Where it is defined.
+    pub span: Span,
+    /// Whether it is an interface block.
+    pub is_block: bool,
+    /// In the order declared.
+    pub members: Vec<Member>,
+}
+
+/// A member of a struct or an interface block.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Where its name is declared.
+    pub span: Span,
+    /// In a struct, only the precision.
+    pub qualifiers: Qualifiers,
+    /// Set on the members of `gl_in[]` and `gl_out[]`.
+    pub builtin: Option<BuiltinVariable>,
+}
+
+/// The arrays, structs and subroutine types of a shader or a program.
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    entries: Vec<(Entry, Summary)>,
+    arrays: FxHashMap<(Type, ArraySize), Type>,
+}
+
+#[derive(Clone, Debug)]
+enum Entry {
+    Array(Type, ArraySize),
+    Struct(Struct),
+    Subroutine(String),
+}
+
+/// Facts about everything inside a type, kept so that no question needs a walk.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    pub scalars: u32,
+    /// The nodes of the type's tree, in which an array has one child.
+    pub nodes: u32,
+    pub depth: u32,
+    /// A set of the `HAS_` bits.
+    pub contents: u16,
+}
+
+impl Summary {
+    pub const HAS_BOOL: u16 = 1;
+    pub const HAS_INTEGER: u16 = 1 << 1;
+    pub const HAS_DOUBLE: u16 = 1 << 2;
+    pub const HAS_MATRIX: u16 = 1 << 3;
+    pub const HAS_SAMPLER: u16 = 1 << 4;
+    pub const HAS_IMAGE: u16 = 1 << 5;
+    pub const HAS_COUNTER: u16 = 1 << 6;
+    pub const HAS_ARRAY: u16 = 1 << 7;
+    pub const HAS_UNSIZED: u16 = 1 << 8;
+    pub const HAS_STRUCT: u16 = 1 << 9;
+    pub const HAS_ERROR: u16 = 1 << 10;
+    pub const HAS_OPAQUE: u16 = Self::HAS_SAMPLER | Self::HAS_IMAGE | Self::HAS_COUNTER;
+
+    fn leaf(scalars: usize, contents: u16) -> Self {
+        Self { scalars: scalars as u32, nodes: 1, depth: 0, contents }
+    }
+
+    fn add(self, part: Self, count: u32) -> Self {
+        Self {
+            scalars: self.scalars.saturating_add(part.scalars.saturating_mul(count)),
+            nodes: self.nodes.saturating_add(part.nodes),
+            depth: self.depth.max(part.depth + 1),
+            contents: self.contents | part.contents,
+        }
+    }
+}
+
+impl Types {
+    /// What `ty` is.
+    pub fn kind(&self, ty: Type) -> TypeKind<'_> {
+        match ty.0 {
+            Repr::Void => TypeKind::Void,
+            Repr::Error => TypeKind::Error,
+            Repr::Numeric(numeric) => TypeKind::Numeric(numeric),
+            Repr::Opaque(opaque) => TypeKind::Opaque(opaque),
+            Repr::Entry(index) => match &self.entries[index as usize].0 {
+                &Entry::Array(element, size) => TypeKind::Array { element, size },
+                Entry::Struct(definition) => TypeKind::Struct(definition),
+                Entry::Subroutine(name) => TypeKind::Subroutine(name),
+            },
+        }
+    }
+
+    /// The element type and size of an array.
+    pub fn as_array(&self, ty: Type) -> Option<(Type, ArraySize)> {
+        if let TypeKind::Array { element, size } = self.kind(ty) { Some((element, size)) } else { None }
+    }
+
+    /// The definition of a struct or a block.
+    pub fn as_struct(&self, ty: Type) -> Option<&Struct> {
+        if let TypeKind::Struct(definition) = self.kind(ty) { Some(definition) } else { None }
+    }
+
+    /// What `[]` gives, and how many there are if that is fixed: elements, columns or components.
+    pub fn indexed(&self, ty: Type) -> Option<(Type, Option<u32>)> {
+        match self.kind(ty) {
+            TypeKind::Array { element, size: ArraySize::Fixed(count) } => Some((element, Some(count))),
+            TypeKind::Array { element, .. } => Some((element, None)),
+            TypeKind::Numeric(n) if n.is_matrix() => Some((Type::vector(n.scalar, n.rows), Some(n.columns.into()))),
+            TypeKind::Numeric(n) if !n.is_scalar() => Some((Type::scalar(n.scalar), Some(n.rows.into()))),
+            _ => None,
+        }
+    }
+
+    /// `ty` without any of its array dimensions.
+    pub fn innermost(&self, mut ty: Type) -> Type {
+        while let Some((element, _)) = self.as_array(ty) {
+            ty = element;
+        }
+        ty
+    }
+
+    /// The sizes of all array dimensions, outermost first. One that is not fixed counts as 1.
+    pub fn dimensions(&self, ty: Type) -> impl Iterator<Item = u32> {
+        std::iter::successors(self.as_array(ty), |&(element, _)| self.as_array(element))
+            .map(|(_, size)| if let ArraySize::Fixed(count) = size { count } else { 1 })
+    }
+
+    /// How many *flat scalars* a value has: matrices by column, arrays by element, structs by member.
+    ///
+    /// An opaque or subroutine value counts as one, and an array whose size is not fixed as none.
+    pub fn scalar_count(&self, ty: Type) -> u32 {
+        self.summary(ty).scalars
+    }
+
+    /// Where member `index` of the struct `ty` starts among its flat scalars.
+    pub fn member_offset(&self, ty: Type, index: u32) -> u32 {
+        let members = self.as_struct(ty).map_or(&[][..], |definition| &definition.members[..index as usize]);
+        members.iter().map(|member| self.scalar_count(member.ty)).sum()
+    }
+
+    /// Calls `visit` with each numeric, opaque or subroutine part of `ty`, in the order of the flat scalars.
+    pub fn for_each_leaf(&self, ty: Type, visit: &mut impl FnMut(Type)) {
+        match self.kind(ty) {
+            TypeKind::Array { element, size: ArraySize::Fixed(count) } => {
+                (0..count).for_each(|_| self.for_each_leaf(element, visit));
+            }
+            TypeKind::Struct(definition) => definition.members.iter().for_each(|m| self.for_each_leaf(m.ty, visit)),
+            TypeKind::Array { .. } | TypeKind::Void | TypeKind::Error => {}
+            TypeKind::Numeric(_) | TypeKind::Opaque(_) | TypeKind::Subroutine(_) => visit(ty),
+        }
+    }
+
+    /// Follows a path such as `[2].colour` into `ty`. Gives the part's type and where its flat scalars start.
+    pub fn select(&self, ty: Type, path: &str) -> Option<(Type, u32)> {
+        let (part, offset, rest) = if let Some(path) = path.strip_prefix('[') {
+            let (index, rest) = path.split_once(']')?;
+            let (element, count) = self.indexed(ty)?;
+            let index = index.parse().ok().filter(|index| Some(*index) < count)?;
+            (element, index * self.scalar_count(element), rest)
+        } else if let Some(path) = path.strip_prefix('.') {
+            let (name, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
+            let members = &self.as_struct(ty)?.members;
+            let index = members.iter().position(|member| member.name == name)?;
+            (members[index].ty, self.member_offset(ty, index as u32), rest)
+        } else {
+            return path.is_empty().then_some((ty, 0));
+        };
+        self.select(part, rest).map(|(ty, inner)| (ty, offset + inner))
+    }
+
+    /// The array type with these elements.
+    pub fn array(&mut self, element: Type, size: ArraySize) -> Type {
+        if let Some(&known) = self.arrays.get(&(element, size)) {
+            return known;
+        }
+        let (count, contents) = match size {
+            ArraySize::Fixed(count) => (count, Summary::HAS_ARRAY),
+            _ => (0, Summary::HAS_ARRAY | Summary::HAS_UNSIZED),
+        };
+        let summary = Summary::leaf(0, contents).add(self.summary(element), count);
+        let ty = self.add(Entry::Array(element, size), summary);
+        self.arrays.insert((element, size), ty);
+        ty
+    }
+
+    /// A new struct or block type, which differs from every other.
+    pub fn add_struct(&mut self, definition: Struct) -> Type {
+        let empty = Summary::leaf(0, Summary::HAS_STRUCT);
+        let summary = definition.members.iter().fold(empty, |sum, member| sum.add(self.summary(member.ty), 1));
+        self.add(Entry::Struct(definition), summary)
+    }
+
+    /// A new subroutine type.
+    pub fn add_subroutine(&mut self, name: String) -> Type {
+        self.add(Entry::Subroutine(name), Summary::leaf(1, 0))
+    }
+
+    fn add(&mut self, entry: Entry, summary: Summary) -> Type {
+        self.entries.push((entry, summary));
+        Type(Repr::Entry(self.entries.len() as u32 - 1))
+    }
+
+    pub(crate) fn summary(&self, ty: Type) -> Summary {
+        match ty.0 {
+            Repr::Void => Summary::leaf(0, 0),
+            Repr::Error => Summary::leaf(0, Summary::HAS_ERROR),
+            Repr::Numeric(numeric) => {
+                let kind = match numeric.scalar {
+                    Scalar::Bool => Summary::HAS_BOOL,
+                    Scalar::Double => Summary::HAS_DOUBLE,
+                    Scalar::Float16 | Scalar::Float => 0,
+                    _ => Summary::HAS_INTEGER,
+                };
+                Summary::leaf(numeric.count(), kind | if numeric.is_matrix() { Summary::HAS_MATRIX } else { 0 })
+            }
+            Repr::Opaque(Opaque::Sampler(_)) => Summary::leaf(1, Summary::HAS_SAMPLER),
+            Repr::Opaque(Opaque::Image(_)) => Summary::leaf(1, Summary::HAS_IMAGE),
+            Repr::Opaque(Opaque::AtomicCounter) => Summary::leaf(1, Summary::HAS_COUNTER),
+            Repr::Entry(index) => self.entries[index as usize].1,
+        }
+    }
+}
