@@ -7,7 +7,8 @@ use std::marker::PhantomData;
 pub struct Id<T>(u32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
-    pub(crate) fn new(index: usize) -> Id<T> {
+    /// The handle of the node at `index`.
+    pub fn new(index: usize) -> Id<T> {
         Id(index as u32, PhantomData)
     }
 
@@ -28,11 +29,13 @@ impl<T> List<T> {
     /// The list with nothing in it.
     pub const EMPTY: List<T> = List { start: 0, len: 0, of: PhantomData };
 
-    pub(crate) fn new(range: std::ops::Range<usize>) -> List<T> {
+    /// The nodes at these indices.
+    pub fn new(range: std::ops::Range<usize>) -> List<T> {
         List { start: range.start as u32, len: range.len() as u32, of: PhantomData }
     }
 
-    pub(crate) fn range(self) -> std::ops::Range<usize> {
+    /// The indices of its nodes.
+    pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
 
@@ -58,6 +61,11 @@ impl<T> Eq for Id<T> {}
 impl<T> PartialEq for Id<T> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
+    }
+}
+impl<T> std::hash::Hash for Id<T> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 impl<T> fmt::Debug for Id<T> {

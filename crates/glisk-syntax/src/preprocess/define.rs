@@ -77,6 +77,12 @@ impl Preprocessor<'_> {
         if let Some(paste) = body.first().into_iter().chain(body.last()).find(|token| token.kind == Kind::Paste) {
             return self.error(&rules::TOKEN_PASTING, paste.span, "`##` needs a token on each side");
         }
+        // Browsers complain only if the macro is used.
+        if let Some(hash) = body.iter().find(|token| token.kind == Kind::Hash)
+            && self.options.target != Target::WebGl
+        {
+            self.error(&rules::INVALID_DIRECTIVE, hash.span, "GLSL has no `#` operator");
+        }
         let new = Macro { body: Body::Tokens(start..self.bodies.len()), parameters, span: name.span, expanding: false };
         if let Some(old) = self.word(name.symbol()).definition.map(|id| &self.macros[id as usize])
             && !self.same_definition(old, &new)
