@@ -97,14 +97,19 @@ impl<'a> Placement<'a> {
         if values.is_empty() || values.len() > scalars.len() || !values.len().is_multiple_of(step) {
             let (ty, wanted, given) = (self.types.display(self.ty), scalars.len(), values.len());
             let plural = if wanted == 1 { "" } else { "s" };
-            return Err(Error::Invalid(format!("`{name}` is a `{ty}`, which takes {wanted} value{plural}, not {given}")));
+            return Err(Error::Invalid(format!(
+                "`{name}` is a `{ty}`, which takes {wanted} value{plural}, not {given}"
+            )));
         }
         let mut words = Vec::with_capacity(values.len());
         for (&(scalar, offset), &value) in scalars.iter().zip(values) {
             let lowest = if scalar == Scalar::Uint { 0.0 } else { i32::MIN.into() };
             let highest = if scalar == Scalar::Uint { u32::MAX.into() } else { i32::MAX.into() };
             if scalar.is_integer() && (value.fract() != 0.0 || !(lowest..=highest).contains(&value)) {
-                return Err(Error::Invalid(format!("`{name}` is a `{}`, which cannot hold {value}", self.types.display(self.ty))));
+                return Err(Error::Invalid(format!(
+                    "`{name}` is a `{}`, which cannot hold {value}",
+                    self.types.display(self.ty)
+                )));
             }
             words.extend(scalar_words(scalar, offset, scalar.kind().encode(value)));
         }

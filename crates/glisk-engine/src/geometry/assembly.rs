@@ -26,7 +26,9 @@ impl Topology {
         match self {
             _ if vertices < corners => 0,
             Self::LineLoop => vertices,
-            Self::LineStrip | Self::TriangleStrip | Self::TriangleFan | Self::LineStripAdjacency => vertices - corners + 1,
+            Self::LineStrip | Self::TriangleStrip | Self::TriangleFan | Self::LineStripAdjacency => {
+                vertices - corners + 1
+            }
             Self::TriangleStripAdjacency => vertices / 2 - 2,
             _ => vertices / corners,
         }
@@ -121,7 +123,9 @@ impl<'a> Assembler<'a> {
             (start, total) = (start.wrapping_add(len).wrapping_add(1), total + count);
         };
         match vertices.indices {
-            Some(indices) => indices.split(|&index| index == Vertices::RESTART).for_each(|run| add_run(run.len() as u32)),
+            Some(indices) => {
+                indices.split(|&index| index == Vertices::RESTART).for_each(|run| add_run(run.len() as u32))
+            }
             None => add_run(vertices.count),
         }
         Self { vertices, provoking_first, runs, per_instance: total.into() }
@@ -143,16 +147,22 @@ impl<'a> Assembler<'a> {
         for (instance, run, ids) in self.pieces(range) {
             let instance_start = instance_ids.partition_point(|&id| id < instance);
             for id in ids.clone() {
-                topology.visit(id - run.primitives.start, run.primitives.len() as u32, self.provoking_first, |position| {
-                    let position = run.start + position;
-                    let vertex = indices.map_or(position, |indices| indices[position as usize]).wrapping_add_signed(first);
-                    let slot = &mut recent[vertex as usize % CACHE];
-                    if (*slot as usize) < instance_start || vertex_ids.get(*slot as usize) != Some(&vertex) {
-                        *slot = vertex_ids.len() as u32;
-                        vertex_ids.push(vertex);
-                    }
-                    primitives.indices.push(*slot);
-                });
+                topology.visit(
+                    id - run.primitives.start,
+                    run.primitives.len() as u32,
+                    self.provoking_first,
+                    |position| {
+                        let position = run.start + position;
+                        let vertex =
+                            indices.map_or(position, |indices| indices[position as usize]).wrapping_add_signed(first);
+                        let slot = &mut recent[vertex as usize % CACHE];
+                        if (*slot as usize) < instance_start || vertex_ids.get(*slot as usize) != Some(&vertex) {
+                            *slot = vertex_ids.len() as u32;
+                            vertex_ids.push(vertex);
+                        }
+                        primitives.indices.push(*slot);
+                    },
+                );
             }
             instance_ids.resize(vertex_ids.len(), instance);
             primitives.ids.extend(ids);
@@ -165,7 +175,8 @@ impl<'a> Assembler<'a> {
             if range.is_empty() {
                 return None;
             }
-            let (instance, first) = ((range.start / self.per_instance) as u32, (range.start % self.per_instance) as u32);
+            let (instance, first) =
+                ((range.start / self.per_instance) as u32, (range.start % self.per_instance) as u32);
             let run = &self.runs[self.runs.partition_point(|run| run.primitives.end <= first)];
             let count = u64::from(run.primitives.end - first).min(range.end - range.start);
             range.start += count;
@@ -181,7 +192,8 @@ mod tests {
     fn assemble(vertices: Vertices, range: Range<u64>) -> (Vec<u32>, usize) {
         let (mut invocations, mut primitives) = Default::default();
         Assembler::new(vertices, false).assemble(range, &mut invocations, &mut primitives);
-        let name = |&index: &u32| 100 * invocations.instance_ids[index as usize] + invocations.vertex_ids[index as usize];
+        let name =
+            |&index: &u32| 100 * invocations.instance_ids[index as usize] + invocations.vertex_ids[index as usize];
         (primitives.indices.iter().map(name).collect(), invocations.vertex_ids.len())
     }
 

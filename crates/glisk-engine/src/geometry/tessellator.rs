@@ -122,7 +122,8 @@ impl Pattern {
     }
 
     fn quad(&mut self, outer: [Division; 4], inner: Option<[Division; 2]>) {
-        let place = |side: usize, t: f32| [[t, 0.0, 0.0], [1.0, t, 0.0], [1.0 - t, 1.0, 0.0], [0.0, 1.0 - t, 0.0]][side];
+        let place =
+            |side: usize, t: f32| [[t, 0.0, 0.0], [1.0, t, 0.0], [1.0 - t, 1.0, 0.0], [0.0, 1.0 - t, 0.0]][side];
         let ring = self.ring(&[outer[1], outer[2], outer[3], outer[0]], 0, place);
         let Some([across, up]) = inner else {
             return self.indices.extend([0, 1, 2, 0, 2, 3]);
@@ -179,7 +180,11 @@ mod tests {
     use super::*;
 
     fn pattern(domain: Primitive, spacing: Spacing, outer: [f32; 4], inner: [f32; 2]) -> Pattern {
-        Pattern::new(&StageLayout { input_primitive: Some(domain), spacing: Some(spacing), ..Default::default() }, outer, inner)
+        Pattern::new(
+            &StageLayout { input_primitive: Some(domain), spacing: Some(spacing), ..Default::default() },
+            outer,
+            inner,
+        )
     }
 
     #[test]

@@ -44,7 +44,8 @@ impl Window {
         let offset = [origin[0] + scale[0], origin[1] + scale[1], (far + near) / 2.0, 0.0];
         let sorted = |[a, b]: [f32; 2]| [a.min(b), a.max(b)];
         let [x, y] = [0, 1].map(|axis| sorted(GUARD_BAND.map(|limit| (limit - offset[axis]) / scale[axis])));
-        let [across, up] = [0, 1].map(|axis| sorted([origin[axis], origin[axis] + size[axis]]).map(|at| (at - 0.5).ceil() as i32));
+        let [across, up] =
+            [0, 1].map(|axis| sorted([origin[axis], origin[axis] + size[axis]]).map(|at| (at - 0.5).ceil() as i32));
         Self {
             scale: scale.into(),
             offset: offset.into(),
@@ -62,7 +63,8 @@ impl Window {
         let window = f32x4::from(position) * inverse_w * self.scale + self.offset;
         let [low, high] = [GUARD_BAND[0] - 8.0, GUARD_BAND[1] + 8.0].map(f32x4::splat);
         let snapped = (window.fast_max(low).fast_min(high) * PIXEL as f32).fast_round_int();
-        let ([x, y, ..], [.., depth, _]) = ((snapped.round_float() * (1.0 / PIXEL as f32)).to_array(), window.to_array());
+        let ([x, y, ..], [.., depth, _]) =
+            ((snapped.round_float() * (1.0 / PIXEL as f32)).to_array(), window.to_array());
         record[VertexFormat::WINDOW..][..4].copy_from_slice(&[x, y, depth, inverse_w].map(f32::to_bits));
         let [x, y, ..] = snapped.to_array();
         [x, y]
@@ -88,7 +90,8 @@ impl<'a> Clipper<'a> {
     pub fn new(format: &'a VertexFormat, state: &'a DrawState) -> Self {
         let user_planes = &state.compatibility.clip_planes[..];
         let first = |count: usize| (1 << count.min(8)) - 1;
-        let clips = first(if format.clip_distances.is_empty() { user_planes.len() } else { format.clip_distances.len() });
+        let clips =
+            first(if format.clip_distances.is_empty() { user_planes.len() } else { format.clip_distances.len() });
         let limits = if state.depth_clamp { 0b1011_1011 } else { 0b1111_1111 };
         let distances = clips & u32::from(state.clip_distances) | first(format.cull_distances.len()) << 8;
         Self { format, user_planes, enabled: limits | distances << FIRST_CLIP }

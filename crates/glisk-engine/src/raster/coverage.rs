@@ -56,7 +56,9 @@ pub fn cover<const SAMPLES: usize>(outline: &Outline, bounds: Rect, tile: Rect, 
     match *outline {
         Outline::Bounds => visitor.visit(&Coverage { edges: [], bounds }),
         Outline::Band([a, b, c, d]) => visitor.visit(&Coverage { edges: [edge(a, b), edge(c, d)], bounds }),
-        Outline::Triangle([a, b, c]) => visitor.visit(&Coverage { edges: [edge(a, b), edge(b, c), edge(c, a)], bounds }),
+        Outline::Triangle([a, b, c]) => {
+            visitor.visit(&Coverage { edges: [edge(a, b), edge(b, c), edge(c, a)], bounds })
+        }
         Outline::Quad([a, b, c, d]) => {
             visitor.visit(&Coverage { edges: [edge(a, b), edge(b, c), edge(c, d), edge(d, a)], bounds });
         }
@@ -68,8 +70,10 @@ impl<const EDGES: usize, const SAMPLES: usize> Coverage<EDGES, SAMPLES> {
     #[inline]
     pub fn quad(&self, x: i32, y: i32) -> [u32; SAMPLES] {
         let Rect { min, max } = self.bounds;
-        let columns = u32::from(x >= min[0] && x < max[0]) * 0b0101 + u32::from(x + 1 >= min[0] && x + 1 < max[0]) * 0b1010;
-        let rows = u32::from(y >= min[1] && y < max[1]) * 0b0011 + u32::from(y + 1 >= min[1] && y + 1 < max[1]) * 0b1100;
+        let columns =
+            u32::from(x >= min[0] && x < max[0]) * 0b0101 + u32::from(x + 1 >= min[0] && x + 1 < max[0]) * 0b1010;
+        let rows =
+            u32::from(y >= min[1] && y < max[1]) * 0b0011 + u32::from(y + 1 >= min[1] && y + 1 < max[1]) * 0b1100;
         self.inside_edges(x, y).map(|mask| mask & columns & rows)
     }
 

@@ -191,10 +191,13 @@ impl Chunk<'_> {
             return;
         }
         match state.polygon_mode {
-            PolygonMode::Fill => (2..vertices.len()).for_each(|i| self.add_triangle(triangle(i), area(self, i), source)),
+            PolygonMode::Fill => {
+                (2..vertices.len()).for_each(|i| self.add_triangle(triangle(i), area(self, i), source))
+            }
             PolygonMode::Point => vertices.iter().for_each(|&vertex| self.add_point(vertex, source)),
             PolygonMode::Line => {
-                (0..vertices.len()).for_each(|i| self.add_line(vertices[i], vertices[(i + 1) % vertices.len()], source));
+                (0..vertices.len())
+                    .for_each(|i| self.add_line(vertices[i], vertices[(i + 1) % vertices.len()], source));
             }
         }
     }

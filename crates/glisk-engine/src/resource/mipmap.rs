@@ -73,7 +73,8 @@ impl Texture {
         for &(start, row_weight) in sources {
             let [left, right] = texels.map(|x| spread(self.words.get(start + x as usize)));
             for (sum, shift) in sums.iter_mut().zip([0, 8]) {
-                let row = (left >> shift & LOW_BYTES) * u64::from(16 - weight) + (right >> shift & LOW_BYTES) * u64::from(weight);
+                let row = (left >> shift & LOW_BYTES) * u64::from(16 - weight)
+                    + (right >> shift & LOW_BYTES) * u64::from(weight);
                 *sum += row * u64::from(row_weight);
             }
         }

@@ -83,7 +83,9 @@ impl Surface {
     /// Copies the pixels to a level of a texture with the same format and size, so that shaders can sample them.
     pub fn copy_to(&self, texture: &Texture, level: u32) -> Result<()> {
         let Extent { width, height, layers, samples } = self.extent;
-        if (texture.format(), texture.size(level), samples_of(texture)) != (self.format, [width, height, layers], samples) {
+        if (texture.format(), texture.size(level), samples_of(texture))
+            != (self.format, [width, height, layers], samples)
+        {
             return Err(Error::Invalid("a surface can only be copied to a texture of its own format and size".into()));
         }
         let mut words = Vec::with_capacity(self.words.len());

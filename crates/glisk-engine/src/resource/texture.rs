@@ -92,7 +92,8 @@ impl Texture {
             TextureKind::Rect | TextureKind::Buffer => (1, 1),
             _ => (slices, levels.clamp(1, width.max(height).max(slices).ilog2() + 1)),
         };
-        let mut texture = Self { kind, format, extent: [width, height, slices], layers, levels, words: Words::default() };
+        let mut texture =
+            Self { kind, format, extent: [width, height, slices], layers, levels, words: Words::default() };
         let texels = texture.layer_stride() as u64 * u64::from(layers);
         texture.words = Words::zeroed(texels * format.words() as u64, "this texture")?;
         Ok(texture)
@@ -231,7 +232,9 @@ impl Texture {
 fn check_size(kind: TextureKind, size @ [width, height, depth]: [u32; 3]) -> Result<()> {
     let max = if kind == TextureKind::Buffer { Texture::MAX_BUFFER_SIZE } else { Texture::MAX_SIZE };
     if size.iter().any(|size| !(1..=max).contains(size)) {
-        return Err(Error::Limit(format!("a texture cannot be {width}x{height}x{depth}: each size is from 1 to {max}")));
+        return Err(Error::Limit(format!(
+            "a texture cannot be {width}x{height}x{depth}: each size is from 1 to {max}"
+        )));
     }
     let problem = match kind {
         _ if kind.axes() == 1 && height != 1 => "a one-dimensional texture has a height of 1",

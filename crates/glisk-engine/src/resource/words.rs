@@ -19,7 +19,8 @@ impl Words {
     /// Allocates zeroes. Pages that are never touched cost nothing.
     pub fn zeroed(len: u64, what: &str) -> Result<Self> {
         let words = (len <= Self::MAX_LEN).then(|| bytemuck::try_zeroed_slice_box(len as usize).ok()).flatten();
-        let words = words.ok_or_else(|| Error::Limit(format!("{what} would take {} MiB, which is too much", len >> 18)))?;
+        let words =
+            words.ok_or_else(|| Error::Limit(format!("{what} would take {} MiB, which is too much", len >> 18)))?;
         Ok(Self(Arc::new(words)))
     }
 
