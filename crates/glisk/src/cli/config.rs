@@ -1,0 +1,172 @@
+//! `glisk.toml`
+
+use std::path::{Path, PathBuf};
+
+use glisk::{Error, Result, Settings, Shader};
+use globset::{GlobBuilder, GlobSet};
+use serde::Deserialize;
+
+use super::commands::find_rule;
+use super::inputs::{parse_define, read_text};
+
+pub const FILE_NAME: &str = "glisk.toml";
+
+/// The top level of the file, one `[[files]]` table, or one variant.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Table {
+    glob: Strings,
+    exclude: Strings,
+    stage: Option<String>,
+    version: Option<toml::Value>,
+    target: Option<String>,
+    defines: Strings,
+    include: Strings,
+    prelude: Strings,
+    epilogue: Strings,
+    allow: Strings,
+    link: Option<bool>,
+    variants: Vec<Table>,
+    files: Vec<Table>,
+}
+
+/// A list, or its one item.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum Strings {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Default for Strings {
+    fn default() -> Strings {
+        Strings::Many(Vec::new())
+    }
+}
+
+impl Strings {
+    pub fn iter(&self) -> std::slice::Iter<'_, String> {
+        match self {
+            Strings::One(one) => std::slice::from_ref(one).iter(),
+            Strings::Many(many) => many.iter(),
+        }
+    }
+}
+
+/// One table, with its files read and its globs compiled.
+struct Section {
+    /// Empty when it applies to every file.
+    glob: GlobSet,
+    /// The suffixes that the globs spell out.
+    suffixes: Vec<String>,
+    exclude: GlobSet,
+    settings: Settings,
+    variants: Vec<Settings>,
+    link: Option<bool>,
+}
+
+/// One `glisk.toml`.
+#[derive(Default)]
+pub struct Config {
+    /// The real path of its folder.
+    root: PathBuf,
+    sections: Vec<Section>,
+}
+
+/// What a configuration says about one file.
+#[derive(Default)]
+pub struct FileConfig {
+    pub settings: Settings,
+    /// The settings of each variant.
+    pub variants: Vec<Settings>,
+    pub link: Option<bool>,
+    /// Whether walking a folder passes over it.
+    pub excluded: bool,
+    /// Whether a `glob` spells out its suffix, which makes it a shader even if that is an unusual one.
+    pub named: bool,
+}
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Config> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let top: Table = toml::from_str(&read_text(path)?).map_err(|error| Error::file(path, error))?;
+        let sections = [&top].into_iter().chain(&top.files).map(|table| table.section(folder));
+        let sections = sections.collect::<Result<_>>().map_err(|error| Error::file(path, error))?;
+        Ok(Config { root: folder.join(".").canonicalize().map_err(|error| Error::file(path, error))?, sections })
+    }
+
+    /// `path` is absolute, with no links among its folders.
+    pub fn for_file(&self, path: &Path) -> FileConfig {
+        let relative = path.strip_prefix(&self.root).unwrap_or(path);
+        let mut config = FileConfig::default();
+        for section in self.sections.iter().filter(|it| it.glob.is_empty() || it.glob.is_match(relative)) {
+            overlay(&mut config.settings, &section.settings);
+            if !section.variants.is_empty() {
+                config.variants.clone_from(&section.variants);
+            }
+            config.link = section.link.or(config.link);
+            config.named |= section.suffixes.iter().any(|suffix| path.extension().is_some_and(|own| own == &**suffix));
+            config.excluded |= relative.ancestors().any(|part| section.exclude.is_match(part));
+        }
+        config
+    }
+}
+
+/// Lays `over` on `base`: its single values win, and its lists are added.
+pub fn overlay(base: &mut Settings, over: &Settings) {
+    base.stage = over.stage.or(base.stage);
+    base.version = over.version.or(base.version);
+    base.target = over.target.or(base.target);
+    base.defines.retain(|(name, _)| over.defines.iter().all(|(other, _)| other != name));
+    base.defines.extend_from_slice(&over.defines);
+    base.include_folders.splice(..0, over.include_folders.iter().cloned());
+    base.preludes.extend_from_slice(&over.preludes);
+    base.epilogues.extend_from_slice(&over.epilogues);
+    base.allow.extend_from_slice(&over.allow);
+}
+
+impl Table {
+    fn section(&self, folder: &Path) -> Result<Section> {
+        Ok(Section {
+            glob: globs(&self.glob)?,
+            suffixes: self.glob.iter().filter_map(|glob| Some(glob.rsplit_once('.')?.1.into())).collect(),
+            exclude: globs(&self.exclude)?,
+            settings: self.settings(folder)?,
+            variants: self.variants.iter().map(|variant| variant.settings(folder)).collect::<Result<_>>()?,
+            link: self.link,
+        })
+    }
+
+    fn settings(&self, folder: &Path) -> Result<Settings> {
+        let version = self.version.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+        let read = |paths: &Strings| paths.iter().map(|path| Shader::read(folder.join(path))).collect::<Result<_>>();
+        let defines = self.defines.iter().map(|text| parse_define(text).map_err(Error::Invalid));
+        Ok(Settings {
+            stage: parse(&self.stage)?,
+            version: parse(&version)?,
+            target: parse(&self.target)?,
+            defines: defines.collect::<Result<_>>()?,
+            include_folders: self.include.iter().map(|path| folder.join(path)).collect(),
+            preludes: read(&self.prelude)?,
+            epilogues: read(&self.epilogue)?,
+            allow: self.allow.iter().map(|name| Ok(find_rule(name)?.name.into())).collect::<Result<_>>()?,
+            shadertoy: None,
+        })
+    }
+}
+
+fn parse<T: std::str::FromStr<Err = String>>(text: &Option<String>) -> Result<Option<T>> {
+    text.as_deref().map(str::parse).transpose().map_err(Error::Invalid)
+}
+
+/// As in `.gitignore`, a pattern with no `/` matches in every folder.
+fn globs(patterns: &Strings) -> Result<GlobSet> {
+    let glob = |pattern: &String| {
+        let pattern = pattern.trim_end_matches('/');
+        let anchored =
+            if pattern.contains('/') { pattern.trim_start_matches("./").into() } else { format!("**/{pattern}") };
+        GlobBuilder::new(anchored.trim_start_matches('/')).literal_separator(true).build()
+    };
+    let globs: Result<Vec<_>, _> = patterns.iter().map(glob).collect();
+    globs.and_then(GlobSet::new).map_err(|error| Error::Invalid(error.to_string()))
+}

@@ -1,0 +1,138 @@
+//! Reads shaders with the settings that flags and `glisk.toml` give them.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glisk::{Error, Result, Settings, Shader, Stage, Target, Version};
+
+use super::commands::find_rule;
+use super::config::{self, Config, FileConfig};
+
+/// The flags of every command that reads shaders.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading shaders")]
+pub struct SourceArgs {
+    /// The stage: vert, tesc, tese, geom, frag or comp [default: from the suffix, or else the content]
+    #[arg(long)]
+    pub stage: Option<Stage>,
+    /// The API whose rules apply: opengl, webgl or vulkan
+    #[arg(long)]
+    target: Option<Target>,
+    /// The version of files with no #version, such as 330 or 300es
+    #[arg(long, value_name = "VERSION")]
+    default_version: Option<Version>,
+    /// A folder in which #include looks
+    #[arg(short = 'I', value_name = "FOLDER")]
+    include: Vec<PathBuf>,
+    /// Defines a macro
+    #[arg(short = 'D', value_name = "NAME[=BODY]", value_parser = parse_define)]
+    define: Vec<(String, String)>,
+    /// Does not report this rule
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = |name: &str| find_rule(name).map(|rule| rule.name))]
+    allow: Vec<&'static str>,
+    /// The configuration to use [default: the nearest glisk.toml above each file]
+    #[arg(long, value_name = "PATH")]
+    config: Option<PathBuf>,
+}
+
+/// Splits `NAME=BODY`. A name alone is defined as 1.
+pub fn parse_define(text: &str) -> Result<(String, String), String> {
+    let (name, body) = text.split_once('=').unwrap_or((text, "1"));
+    let word = name.split('(').next().unwrap_or_default();
+    let starts_well = word.starts_with(|c: char| !c.is_ascii_digit());
+    if !starts_well || !word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        return Err(format!("`{name}` cannot be the name of a macro; write NAME or NAME=BODY"));
+    }
+    Ok((name.into(), body.into()))
+}
+
+/// Reads a text file that is not a shader.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).map_err(|error| Error::file(path, error))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Reads a shader, or standard input for `-`.
+pub fn read_shader(path: &Path) -> Result<Shader> {
+    if path == "-" { Shader::read_from("<stdin>", std::io::stdin()) } else { Shader::read(path) }
+}
+
+/// Whether the path ends in `.suffix`, in any letter case.
+pub fn has_suffix(path: &Path, suffix: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))
+}
+
+/// Finds the settings of each file.
+pub struct Project {
+    flags: Settings,
+    forced: Option<Arc<Config>>,
+    /// The real path and the configuration of each folder met so far.
+    folders: HashMap<PathBuf, (PathBuf, Arc<Config>)>,
+    configs: HashMap<PathBuf, Arc<Config>>,
+}
+
+impl Project {
+    pub fn new(args: &SourceArgs) -> Result<Project> {
+        let flags = Settings {
+            stage: args.stage,
+            version: args.default_version,
+            target: args.target,
+            defines: args.define.clone(),
+            include_folders: args.include.clone(),
+            allow: args.allow.iter().map(|&name| name.into()).collect(),
+            ..Settings::default()
+        };
+        let forced = args.config.as_deref().map(Config::read).transpose()?.map(Arc::new);
+        Ok(Project { flags, forced, folders: HashMap::new(), configs: HashMap::new() })
+    }
+
+    /// What holds for `path`. Flags win over the configuration, in each variant too.
+    pub fn config(&mut self, path: &Path) -> Result<FileConfig> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        if !self.folders.contains_key(folder) {
+            let real = folder.join(".").canonicalize().map_err(|error| Error::file(path, error))?;
+            let config = self.nearest(&real)?;
+            self.folders.insert(folder.into(), (real, config));
+        }
+        let (real, config) = &self.folders[folder];
+        let mut config = config.for_file(&real.join(path.file_name().unwrap_or_default()));
+        config.variants.retain(|variant| self.flags.stage.zip(variant.stage).is_none_or(|(flag, own)| flag == own));
+        for variant in &mut config.variants {
+            let mut settings = config.settings.clone();
+            config::overlay(&mut settings, variant);
+            config::overlay(&mut settings, &self.flags);
+            *variant = settings;
+        }
+        config::overlay(&mut config.settings, &self.flags);
+        Ok(config)
+    }
+
+    fn nearest(&mut self, folder: &Path) -> Result<Arc<Config>> {
+        if let Some(forced) = &self.forced {
+            return Ok(forced.clone());
+        }
+        let Some(path) = folder.ancestors().map(|above| above.join(config::FILE_NAME)).find(|path| path.is_file())
+        else {
+            return Ok(Arc::default());
+        };
+        if !self.configs.contains_key(&path) {
+            let here = std::env::current_dir().unwrap_or_default();
+            self.configs.insert(path.clone(), Config::read(path.strip_prefix(here).unwrap_or(&path))?.into());
+        }
+        Ok(self.configs[&path].clone())
+    }
+}
+
+impl FileConfig {
+    /// The shader in each of its variants.
+    pub fn apply(&self, shader: &Shader) -> Vec<Shader> {
+        let all = if self.variants.is_empty() { std::slice::from_ref(&self.settings) } else { &self.variants };
+        let with = |settings| {
+            let mut shader = shader.clone();
+            config::overlay(&mut shader.settings, settings);
+            shader
+        };
+        all.iter().map(with).collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! The command line: one file under `commands` for each command, and beside it what they share.
+
+mod commands;
+mod config;
+mod inputs;
+mod output;
+mod sarif;
+
+use std::process::ExitCode;
+
+use glisk::Error;
+
+pub use commands::Command;
+
+/// How a command ended, which is the process's exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Success = 0,
+    /// The shader or the test is at fault.
+    Fault = 1,
+    /// Wrong usage, or a file that cannot be read or written.
+    Usage = 2,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(status as u8)
+    }
+}
+
+/// Prints an error, and gives the status that it calls for.
+pub fn fail(error: Error) -> Status {
+    match error {
+        Error::Shader(report) => {
+            output::print_report(&report, output::Format::Human);
+            Status::Fault
+        }
+        error => {
+            output::eprint(&format!("error: {error}\n"));
+            Status::Usage
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Works out what a file was written for, when it does not say: Shadertoy, the Book of Shaders, or inclusion.
+
+use glisk_syntax::{Profile, Target, Version};
+use memchr::memmem;
+
+use super::{Settings, ShadertoyPass};
+
+/// One way to read a file.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dialect {
+    /// In force unless the file has a `#version`.
+    pub version: Version,
+    pub target: Target,
+    pub shadertoy: Option<ShadertoyPass>,
+}
+
+/// The ways to read `code`, the likeliest first.
+pub(super) fn candidates(code: &Code, settings: &Settings, has_stage: bool) -> Vec<Dialect> {
+    const NEWEST: Version = Version { number: 460, profile: Profile::Compatibility };
+    let (webgl_1, webgl_2) = ((Version::es(100), Target::WebGl), (Version::es(300), Target::WebGl));
+    let opengl = |version| (version, Target::OpenGl);
+    let has_main = code.has_main() || !settings.preludes.is_empty() || !settings.epilogues.is_empty();
+    let shadertoy =
+        settings.shadertoy.or_else(|| (!has_main && code.mentions("mainImage")).then(ShadertoyPass::default));
+    let book_of_shaders = || ["u_resolution", "u_time", "u_mouse"].iter().any(|name| code.mentions(name));
+    let guesses = match settings.target {
+        _ if code.has_version() => vec![opengl(Version::desktop(110))],
+        _ if shadertoy.is_some() => vec![webgl_2],
+        _ if let Some(version) = settings.version => vec![opengl(version)],
+        Some(Target::WebGl) if has_main || has_stage => vec![webgl_1],
+        Some(Target::WebGl) => vec![webgl_2, webgl_1],
+        _ if !has_main && !has_stage => vec![opengl(NEWEST), opengl(Version::desktop(120)), webgl_2],
+        // The editors for such files run them in a browser or on the desktop.
+        _ if book_of_shaders() => vec![webgl_1, opengl(Version::desktop(120)), opengl(NEWEST)],
+        _ if code.mentions("precision") => vec![opengl(Version::es(100)), opengl(Version::desktop(110))],
+        _ => vec![opengl(Version::desktop(110))],
+    };
+    let dialect = |(version, target)| Dialect {
+        version: settings.version.unwrap_or(version),
+        target: settings.target.unwrap_or(target),
+        shadertoy,
+    };
+    guesses.into_iter().map(dialect).collect()
+}
+
+/// A file's text without its comments. The guesses here come before preprocessing, which depends on them.
+pub(super) struct Code(String);
+
+impl Code {
+    pub fn new(text: &str) -> Code {
+        let (mut code, mut copied, mut from) = (String::with_capacity(text.len()), 0, 0);
+        while let Some(at) = memchr::memchr(b'/', &text.as_bytes()[from..]).map(|at| from + at) {
+            let rest = &text.as_bytes()[at + 1..];
+            let length = match rest {
+                [b'/', ..] => memchr::memchr2(b'\n', b'\r', rest),
+                [b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 3),
+                _ => {
+                    from = at + 1;
+                    continue;
+                }
+            };
+            code += &text[copied..at];
+            code.push(' ');
+            from = at + 1 + length.unwrap_or(rest.len());
+            copied = from;
+        }
+        Code(code + &text[copied..])
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.before_each(word).next().is_some()
+    }
+
+    pub fn declares_uniform(&self, name: &str) -> bool {
+        self.before_each(name)
+            .any(|before| before.rsplit([';', '{', '}']).next().is_some_and(|it| it.contains("uniform ")))
+    }
+
+    fn has_main(&self) -> bool {
+        self.before_each("main").any(|before| before.trim_end().ends_with("void"))
+    }
+
+    fn has_version(&self) -> bool {
+        self.0.trim_start().strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("version"))
+    }
+
+    /// Some of the text before each place where `word` stands as a whole word.
+    fn before_each(&self, word: &str) -> impl Iterator<Item = &str> {
+        const CONTEXT: usize = 200;
+        let (code, length) = (&self.0, word.len());
+        let in_word =
+            |at: usize| code.as_bytes().get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        memmem::find_iter(code.as_bytes(), word.as_bytes())
+            .filter(move |&at| !in_word(at.wrapping_sub(1)) && !in_word(at + length))
+            .map(|at| &code[code.ceil_char_boundary(at.saturating_sub(CONTEXT))..at])
+    }
+}

@@ -1,0 +1,193 @@
+//! From shader files to checked shaders and linked programs.
+
+mod dialect;
+mod include;
+mod shader;
+mod shadertoy;
+mod stage;
+
+use glisk_sema::{CheckOptions, LinkOptions};
+use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, rules};
+
+pub use self::shader::{Settings, Shader};
+pub use self::shadertoy::{ShadertoyChannel, ShadertoyOutput, ShadertoyPass};
+pub use self::stage::stage_of_path;
+use crate::Report;
+use dialect::{Code, Dialect};
+
+/// Errors after which a shader still has one clear meaning, so that [`Settings::allow`] can waive them.
+static WAIVABLE: [&Rule; 9] = [
+    &rules::ES_VERSION_NOT_FIRST,
+    &rules::EXTENSION_AFTER_CODE,
+    &rules::KEYWORD_UNAVAILABLE,
+    &rules::MACRO_REDEFINED,
+    &rules::RESERVED_MACRO,
+    &rules::RESERVED_WORD,
+    &rules::TOKEN_PASTING,
+    &rules::UNDEFINED_MACRO,
+    &rules::UNKNOWN_EXTENSION,
+];
+
+/// Checks one shader.
+pub fn check(shader: &Shader) -> Report {
+    let mut compilation = Compilation::default();
+    compilation.add(shader);
+    compilation.into_report()
+}
+
+/// Shaders that are checked one by one, and can then be linked.
+#[derive(Debug, Default)]
+pub struct Compilation {
+    sources: Sources,
+    files: include::Files,
+    shaders: Vec<Checked>,
+    link_diagnostics: Vec<Diagnostic>,
+    /// What any of the shaders allows.
+    allowed: Vec<String>,
+    /// The start of the first shader, where a fault of the whole program is shown.
+    start: Span,
+}
+
+/// One checked shader.
+#[derive(Debug)]
+pub struct Checked {
+    /// Its stage, or `None` for a library file.
+    pub stage: Option<Stage>,
+    /// The typed tree, which is missing when an error left too little to check.
+    pub module: Option<glisk_sema::Shader>,
+    /// What the parser found, and then what the checker found.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Checked {
+    /// Whether it defines `main`.
+    pub fn has_main(&self) -> bool {
+        self.module.as_ref().is_some_and(|checked| checked.module.main.is_some())
+    }
+
+    /// How many of the diagnostics are errors.
+    pub fn errors(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    }
+}
+
+/// A shader whose files are in the compilation's sources.
+struct Loaded<'a> {
+    shader: &'a Shader,
+    file: FileId,
+    code: Code,
+    stage: Option<Stage>,
+    preludes: Vec<FileId>,
+    epilogues: Vec<FileId>,
+}
+
+impl Compilation {
+    /// Checks a shader and adds it. Where it leaves its version open, the likely ones are tried and the best is kept.
+    pub fn add(&mut self, shader: &Shader) -> &mut Checked {
+        let loaded = self.load(shader);
+        let mut best: Option<Checked> = None;
+        for dialect in dialect::candidates(&loaded.code, &shader.settings, loaded.stage.is_some()) {
+            let checked = self.check_with_any_channels(&loaded, dialect);
+            let done = checked.errors() == 0 || checked.module.is_none();
+            best = best.filter(|best| best.errors() <= checked.errors()).or(Some(checked));
+            if done {
+                break;
+            }
+        }
+        self.allowed.extend_from_slice(&shader.settings.allow);
+        self.shaders.push_mut(best.expect("every file has a dialect"))
+    }
+
+    fn load<'a>(&mut self, shader: &'a Shader) -> Loaded<'a> {
+        let settings = &shader.settings;
+        self.files.folders.clone_from(&settings.include_folders);
+        let mut add = |shader| self.files.add(shader, &mut self.sources);
+        let file = add(shader);
+        let preludes = settings.preludes.iter().map(&mut add).collect();
+        let epilogues = settings.epilogues.iter().map(&mut add).collect();
+        if self.start.is_none() {
+            self.start = self.sources.file(file).span(0..0);
+        }
+        let stage = settings.stage.or_else(|| stage_of_path(&shader.path));
+        Loaded { shader, file, code: Code::new(&self.sources.file(file).text), stage, preludes, epilogues }
+    }
+
+    /// A bare Shadertoy file does not say which channels are cube maps or volumes, so this finds the types that fit.
+    fn check_with_any_channels(&mut self, loaded: &Loaded, mut dialect: Dialect) -> Checked {
+        let mut best = self.check_as(loaded, dialect);
+        for (index, name) in shadertoy::CHANNELS.into_iter().enumerate() {
+            for channel in [ShadertoyChannel::Cube, ShadertoyChannel::Volume] {
+                let Some(mut pass) = dialect.shadertoy.filter(|_| loaded.shader.settings.shadertoy.is_none()) else {
+                    return best;
+                };
+                if best.errors() > 0 && best.module.is_some() && loaded.code.mentions(name) {
+                    pass.channels[index] = channel;
+                    let other = Dialect { shadertoy: Some(pass), ..dialect };
+                    let checked = self.check_as(loaded, other);
+                    if checked.errors() < best.errors() {
+                        (best, dialect) = (checked, other);
+                    }
+                }
+            }
+        }
+        best
+    }
+
+    fn check_as(&mut self, loaded: &Loaded, dialect: Dialect) -> Checked {
+        let settings = &loaded.shader.settings;
+        let host = dialect.shadertoy.map(|pass| self.sources.add("<Shadertoy>", pass.prelude(&loaded.code)));
+        let options = Options {
+            default_version: dialect.version,
+            target: dialect.target,
+            defines: settings.defines.clone(),
+            preludes: host.into_iter().chain(loaded.preludes.iter().copied()).collect(),
+            epilogues: loaded.epilogues.clone(),
+            has_extension: glisk_sema::has_extension,
+        };
+        let mut unit = glisk_syntax::parse(&mut self.sources, loaded.file, &options, &mut self.files);
+        unit.diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &settings.allow));
+        let stage = loaded.stage.or_else(|| stage::stage_of_content(&loaded.shader.path, &unit, &self.sources));
+        if unit.incomplete {
+            return Checked { stage, module: None, diagnostics: unit.diagnostics };
+        }
+        let module = glisk_sema::check(&self.sources, &unit, CheckOptions { stage, target: dialect.target });
+        let reported = module.diagnostics.iter().filter(|diagnostic| !is_allowed(diagnostic, &settings.allow));
+        Checked { stage, diagnostics: reported.cloned().collect(), module: Some(module) }
+    }
+
+    /// The shaders added so far.
+    pub fn shaders(&self) -> &[Checked] {
+        &self.shaders
+    }
+
+    /// Links all the shaders. Gives `None` if any has errors, or if they do not link.
+    pub fn link(&mut self, options: LinkOptions) -> Option<glisk_sema::Program> {
+        let usable = self.shaders.iter().map(|shader| shader.module.as_ref().filter(|_| shader.errors() == 0));
+        let linked = glisk_sema::link(&usable.collect::<Option<Vec<_>>>()?, options);
+        self.link_diagnostics = linked.diagnostics;
+        self.link_diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &self.allowed));
+        for diagnostic in self.link_diagnostics.iter_mut().filter(|diagnostic| diagnostic.span.is_none()) {
+            diagnostic.span = self.start;
+        }
+        linked.program
+    }
+
+    /// Everything that checking and linking found: shader by shader, each in the order of its text.
+    pub fn into_report(self) -> Report {
+        let Compilation { sources, shaders, link_diagnostics, .. } = self;
+        let mut diagnostics = Vec::new();
+        for mut shader in shaders {
+            shader
+                .diagnostics
+                .sort_by_cached_key(|found| sources.range(found.span).map(|at| (at.file, at.range.start)));
+            diagnostics.append(&mut shader.diagnostics);
+        }
+        diagnostics.extend(link_diagnostics);
+        Report { sources: sources.into(), diagnostics }
+    }
+}
+
+fn is_allowed(diagnostic: &Diagnostic, allowed: &[String]) -> bool {
+    allowed.iter().any(|name| name == diagnostic.rule.name)
+        && (!diagnostic.is_error() || WAIVABLE.contains(&diagnostic.rule))
+}

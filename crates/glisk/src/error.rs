@@ -1,0 +1,42 @@
+//! What can go wrong.
+
+use std::path::{Path, PathBuf};
+
+use crate::Report;
+
+/// Why glisk did not do what it was asked.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A shader is at fault: it does not compile or link, or it ran past the timeout.
+    #[error("{0}")]
+    Shader(Report),
+    /// The request is at fault, as with an unknown uniform or a sampler with no texture.
+    #[error("{0}")]
+    Invalid(String),
+    /// A file cannot be read or written.
+    #[error("{}: {source}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        source: Box<dyn std::error::Error + Send + Sync>,
+    },
+}
+
+impl Error {
+    /// An error about the file at `path`.
+    pub fn file(path: impl AsRef<Path>, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
+        Error::File { path: path.as_ref().into(), source: source.into() }
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and a `main` that returns this error show the shader's source.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{self}")
+    }
+}
+
+/// The result of anything that can give an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;

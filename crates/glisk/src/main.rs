@@ -1,0 +1,20 @@
+//! The `glisk` binary.
+
+mod cli;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Room for the passes that recurse over the deepest tree that the parser lets through.
+const STACK_BYTES: usize = 64 << 20;
+
+fn main() -> ExitCode {
+    let command = cli::Command::parse();
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
+    match worker.map(|worker| worker.join()) {
+        Ok(Ok(status)) => status.into(),
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(error) => cli::fail(glisk::Error::Invalid(format!("cannot start a thread: {error}"))).into(),
+    }
+}
