@@ -1,5 +1,6 @@
 //! What can go wrong.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::Report;
@@ -25,9 +26,23 @@ pub enum Error {
 }
 
 impl Error {
+    /// An error about a name that is not among the `known` ones, which it lists.
+    pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
+        let known: BTreeSet<_> = known.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+        let known = if known.is_empty() { "none".into() } else { Vec::from_iter(known).join(", ") };
+        Error::Invalid(format!("there is no {what} `{name}`; the shader has {known}"))
+    }
+
     /// An error about the file at `path`.
     pub fn file(path: impl AsRef<Path>, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Error {
         Error::File { path: path.as_ref().into(), source: source.into() }
+    }
+}
+
+#[cfg(feature = "engine")]
+impl From<glisk_engine::Error> for Error {
+    fn from(error: glisk_engine::Error) -> Error {
+        Error::Invalid(error.to_string())
     }
 }
 

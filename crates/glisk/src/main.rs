@@ -15,6 +15,8 @@ fn main() -> ExitCode {
     match worker.map(|worker| worker.join()) {
         Ok(Ok(status)) => status.into(),
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
-        Err(error) => cli::fail(glisk::Error::Invalid(format!("cannot start a thread: {error}"))).into(),
+        Err(error) => {
+            cli::fail(glisk::Error::Invalid(format!("cannot start a thread: {error}")), Default::default()).into()
+        }
     }
 }

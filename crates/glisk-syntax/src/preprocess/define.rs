@@ -123,7 +123,10 @@ impl Preprocessor<'_> {
         loop {
             let name = self.next_in_line();
             match name.kind {
-                Kind::RightParen if parameters.is_empty() => return Some(parameters),
+                // Browsers take a comma after the last parameter.
+                Kind::RightParen if parameters.is_empty() || self.options.target == Target::WebGl => {
+                    return Some(parameters);
+                }
                 Kind::Ident => {}
                 _ => break self.expected("the name of a parameter", name),
             }

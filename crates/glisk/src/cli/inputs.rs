@@ -1,6 +1,6 @@
 //! Reads shaders with the settings that flags and `glisk.toml` give them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -106,6 +106,17 @@ impl Project {
         }
         config::overlay(&mut config.settings, &self.flags);
         Ok(config)
+    }
+
+    /// The shaders of one program with their settings. A file with variants takes the first of each stage.
+    pub fn configure(&mut self, shaders: &[Shader]) -> Result<Vec<Shader>> {
+        let mut configured = Vec::new();
+        for shader in shaders {
+            let mut stages = BTreeSet::new();
+            let variants = self.config(&shader.path)?.apply(shader);
+            configured.extend(variants.into_iter().filter(|variant| stages.insert(variant.settings.stage)));
+        }
+        Ok(configured)
     }
 
     fn nearest(&mut self, folder: &Path) -> Result<Arc<Config>> {

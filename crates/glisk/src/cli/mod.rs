@@ -1,10 +1,16 @@
 //! The command line: one file under `commands` for each command, and beside it what they share.
 
+mod array_file;
+mod block_data;
 mod commands;
 mod config;
 mod inputs;
-mod output;
+pub mod output;
+pub mod picture;
+pub mod running;
 mod sarif;
+mod scene;
+mod texture;
 
 use std::process::ExitCode;
 
@@ -29,10 +35,10 @@ impl From<Status> for ExitCode {
 }
 
 /// Prints an error, and gives the status that it calls for.
-pub fn fail(error: Error) -> Status {
+pub fn fail(error: Error, format: output::Format) -> Status {
     match error {
         Error::Shader(report) => {
-            output::print_report(&report, output::Format::Human);
+            output::print_report(&report, format);
             Status::Fault
         }
         error => {

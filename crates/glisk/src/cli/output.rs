@@ -1,9 +1,11 @@
 //! Writes to the terminal and to files.
 
 use std::collections::HashSet;
-use std::io::{IsTerminal, Write};
+use std::fs::File;
+use std::io::{BufWriter, IsTerminal, Write};
+use std::path::Path;
 
-use glisk::{Message, Report, Rule};
+use glisk::{Error, Message, Report, Result, Rule};
 use serde_json::{Value, json};
 
 /// How to print diagnostics.
@@ -28,6 +30,33 @@ pub fn print(text: &str) {
 /// Writes to standard error.
 pub fn eprint(text: &str) {
     _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+/// What a codec gives when it fails.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Writes a file whole or not at all. `-` is standard output.
+pub fn write_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Failure>) -> Result<()> {
+    let attempt = || -> Result<(), Failure> {
+        // Renaming onto a device or a pipe would replace it, and onto a link would cut it.
+        let streamed = path == "-" || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+        let real = path.canonicalize().unwrap_or_else(|_| path.into());
+        let folder = if streamed { std::env::temp_dir() } else { real.parent().unwrap_or(Path::new("")).join(".") };
+        if !folder.is_dir() {
+            return Err("its folder does not exist".into());
+        }
+        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut writer = BufWriter::with_capacity(1 << 16, file.as_file());
+        write(&mut writer)?;
+        writer.into_inner().map_err(|error| error.into_error())?;
+        match streamed {
+            true if path == "-" => _ = std::io::copy(&mut File::open(&file)?, &mut std::io::stdout())?,
+            true => _ = std::io::copy(&mut File::open(&file)?, &mut File::create(path)?)?,
+            false => _ = file.persist(real).map_err(|failure| failure.error)?,
+        }
+        Ok(())
+    };
+    attempt().map_err(|error| Error::file(path, error))
 }
 
 pub fn print_report(report: &Report, format: Format) {

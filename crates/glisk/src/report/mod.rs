@@ -1,6 +1,7 @@
 //! Diagnostics together with the sources that they point into.
 
 mod human;
+pub(crate) mod run_rules;
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use glisk_syntax::{Diagnostic, Edit, Location, Rule, Severity, Sources, Span};
 
 /// Every rule that glisk can report, by name.
 pub fn rules() -> Vec<&'static Rule> {
-    let mut rules = [glisk_syntax::rules::ALL, glisk_sema::rules::ALL].concat();
+    let mut rules = [glisk_syntax::rules::ALL, glisk_sema::rules::ALL, run_rules::ALL].concat();
     rules.sort_by_key(|rule| rule.name);
     rules
 }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use glisk::{Compilation, Error, LinkOptions, Report, Result, Stage, stage_of_path};
+use glisk::{Compilation, Error, LinkOptions, Report, Result, Shader, Stage, stage_of_path};
 use rayon::prelude::*;
 
 use crate::cli::config::FileConfig;
 use crate::cli::inputs::{Project, SourceArgs, has_suffix, read_shader};
 use crate::cli::output::{self, Format, count};
+use crate::cli::scene::shadertoy;
 use crate::cli::{Status, fail};
 
 /// Room for the checker on the deepest tree that the parser lets through.
@@ -59,7 +60,7 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let mut status = Status::Success;
     let reports: Vec<Report> =
-        results.into_iter().filter_map(|it| it.map_err(|error| status = fail(error)).ok()).collect();
+        results.into_iter().filter_map(|it| it.map_err(|error| status = fail(error, args.format)).ok()).collect();
     let messages = output::distinct(&reports);
     output::print_messages(&messages, args.format);
     let errors = messages.iter().filter(|message| message.diagnostic.is_error()).count();
@@ -125,11 +126,18 @@ fn stem(path: &Path) -> Option<PathBuf> {
     Some(if has_suffix(path, "glsl") { stem.with_extension("") } else { stem })
 }
 
+fn shaders_in(path: &Path) -> Result<Vec<Shader>> {
+    if has_suffix(path, "json") {
+        return Ok(shadertoy::read(path)?.into_iter().flat_map(|pass| pass.shaders).collect());
+    }
+    Ok(vec![read_shader(path)?])
+}
+
 impl Group {
     fn check(&self) -> Result<Report> {
         let mut compilation = Compilation::default();
         for (path, config) in &self.files {
-            for shader in config.apply(&read_shader(path)?) {
+            for shader in shaders_in(path)?.iter().flat_map(|shader| config.apply(shader)) {
                 let checked = compilation.add(&shader);
                 if !config.variants.is_empty() && !shader.settings.defines.is_empty() {
                     let defines = shader.settings.defines.iter().map(|(name, body)| format!(" -D{name}={body}"));

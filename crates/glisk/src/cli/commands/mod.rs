@@ -1,7 +1,10 @@
 //! The commands. Each has its arguments as a struct, and a `run` function.
 
+mod bench;
 mod check;
 mod explain;
+mod render;
+mod run;
 
 pub use explain::find_rule;
 
@@ -13,16 +16,31 @@ use super::Status;
 pub enum Command {
     /// Reports the errors in shaders, or in all the shaders of a folder
     Check(check::Args),
+    /// Draws a shader to a picture or an animation
+    Render(render::Args),
+    /// Times compiling a shader and drawing a frame
+    Bench(bench::Args),
+    /// Runs a compute shader on buffers from files
+    Run(run::Args),
     /// Describes a rule that a message names, or lists them all
     Explain(explain::Args),
 }
 
 impl Command {
     pub fn run(self) -> Status {
+        let format = match &self {
+            Command::Render(render::Args { format, .. })
+            | Command::Bench(bench::Args { format, .. })
+            | Command::Run(run::Args { format, .. }) => *format,
+            _ => Default::default(),
+        };
         let result = match self {
+            Command::Render(args) => render::run(args),
+            Command::Bench(args) => bench::run(args),
+            Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args),
             Command::Explain(args) => explain::run(args),
         };
-        result.unwrap_or_else(super::fail)
+        result.unwrap_or_else(|error| super::fail(error, format))
     }
 }

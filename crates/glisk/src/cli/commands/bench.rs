@@ -1,0 +1,75 @@
+//! `glisk bench`
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use glisk::{Clock, Device, Format, Result};
+
+use crate::cli::inputs::SourceArgs;
+use crate::cli::picture::{self, Codec};
+use crate::cli::running::{Progress, RunArgs};
+use crate::cli::scene::{Loaded, SceneArgs};
+use crate::cli::{Status, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Also saves the picture
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// How many times to draw the frame
+    #[arg(long, value_name = "N", default_value = "20", value_parser = clap::value_parser!(u32).range(1..))]
+    frames: u32,
+    /// How to print the times, and any errors: human or json
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
+    pub format: output::Format,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    running: RunArgs,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let is_float = args.output.as_deref().map(Codec::of).transpose()? == Some(Codec::Exr);
+    let format = if is_float { Format::Rgba32F } else { Format::Rgba8 };
+    let mut device = Device::new(args.running.options())?;
+    // Warnings go to standard error, so that standard output is one JSON object.
+    let Loaded { mut scene, size: [width, height], link_time } =
+        args.scene.load(&args.source, format, output::Format::Human)?;
+    let started = Instant::now();
+    scene.prepare(&device)?;
+    let compile = milliseconds(link_time + started.elapsed());
+
+    let (mut times, progress) = (Vec::new(), Progress::new(args.frames.into()));
+    for frame in 0..args.frames {
+        progress.follow(&mut device, frame.into());
+        let started = Instant::now();
+        let picture = scene.render(&mut device, Clock::at(args.scene.time))?;
+        times.push(milliseconds(started.elapsed()));
+        if let Some(path) = args.output.as_ref().filter(|_| frame + 1 == args.frames) {
+            picture::save(path, picture)?;
+        }
+    }
+    drop(progress);
+    times.sort_by(f64::total_cmp);
+    let (least, median) = (times[0], times[times.len() / 2].midpoint(times[(times.len() - 1) / 2]));
+    output::print(&if args.format == output::Format::Json {
+        let figures = serde_json::json!({
+            "compile_ms": compile, "frame_ms_min": least, "frame_ms_median": median,
+            "frames": args.frames, "width": width, "height": height,
+        });
+        format!("{figures}\n")
+    } else {
+        let (frames, rate) = (output::count(times.len(), "frame"), 1000.0 / median);
+        format!(
+            "compile {compile:9.2} ms\nfastest {least:9.2} ms\nmedian  {median:9.2} ms  \
+             ({rate:.1} a second, over {frames} of {width}x{height})\n"
+        )
+    });
+    Ok(Status::Success)
+}
+
+fn milliseconds(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1000.0
+}

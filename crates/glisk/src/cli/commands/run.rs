@@ -1,0 +1,171 @@
+//! `glisk run`
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use glisk::sema::{self, Opaque, OpaqueUniform};
+use glisk::{Buffer, Device, Error, Format, Program, Result, Stage, Surface, Texture};
+
+use crate::cli::block_data::Shape;
+use crate::cli::inputs::{Project, SourceArgs, read_shader};
+use crate::cli::running::{Progress, RunArgs, parse_named, parse_values};
+use crate::cli::scene::{Source, parse_size};
+use crate::cli::{Status, output, picture, texture};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The compute shader, or - for standard input
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// How many workgroups to run
+    #[arg(long, value_name = "X,Y,Z", default_value = "1", value_parser = parse_groups)]
+    groups: [u32; 3],
+    /// Fills a block from a .npy, .json or raw file; zeros:N gives it N array elements of zeroes
+    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
+    buffer: Vec<(String, String)>,
+    /// Fills an image from a picture, or given WxH, with zeroes
+    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
+    image: Vec<(String, String)>,
+    /// Gives a sampler a picture, as for render
+    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
+    texture: Vec<(String, String)>,
+    /// Sets a uniform, as in scale=2
+    #[arg(long, value_name = "NAME=VALUES", value_parser = |text: &str| parse_named(text, parse_values))]
+    set: Vec<(String, Vec<f64>)>,
+    /// Afterwards writes a block to a .npy, .json or raw file (- prints JSON), or an image to a picture
+    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
+    save: Vec<(String, String)>,
+    /// How to print errors and warnings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: output::Format,
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    running: RunArgs,
+}
+
+fn parse_path(text: &str) -> Result<(String, String), String> {
+    parse_named(text, |path| Ok(path.into()))
+}
+
+fn parse_groups(text: &str) -> Result<[u32; 3], String> {
+    match text.split([',', 'x']).map(|count| count.trim().parse()).collect::<Result<Vec<u32>, _>>().as_deref() {
+        Ok(&[x]) => Ok([x, 1, 1]),
+        Ok(&[x, y]) => Ok([x, y, 1]),
+        Ok(&[x, y, z]) => Ok([x, y, z]),
+        _ => Err("expected one to three whole numbers, as in 64,64".into()),
+    }
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    let mut device = Device::new(args.running.options())?;
+    let shaders: Vec<_> = args.files.iter().map(|path| read_shader(path)).collect::<Result<_>>()?;
+    let mut program = Program::link(&Project::new(&args.source)?.configure(&shaders)?)?;
+    output::print_report(program.warnings(), args.format);
+    let interface = program.interface().clone();
+    if interface.stage(Stage::Compute).is_none() {
+        return Err(Error::Invalid("`glisk run` takes a compute shader; `glisk render` draws the other stages".into()));
+    }
+    let images = bind_textures(&args, &interface, &mut program)?;
+    let buffers = bind_buffers(&args, &interface, &images, &mut program)?;
+    for (name, values) in &args.set {
+        program.set_uniform(name, values)?;
+    }
+    let progress = Progress::new(1);
+    progress.follow(&mut device, 0);
+    program.dispatch(&mut device, args.groups)?;
+    drop(progress);
+    for (name, path) in &args.save {
+        match images.get(name) {
+            Some(image) => picture::save(path.as_ref(), &Surface::from_texture(image, 0)?)?,
+            None => {
+                let (shape, name) = find_block(&interface, name)?;
+                shape.write(path.as_ref(), &buffers[&name].to_bytes())?;
+            }
+        }
+    }
+    Ok(Status::Success)
+}
+
+/// Finds a block by its name, its instance's name, or that of its only member. Gives it with its own name, and any
+/// index that followed.
+fn find_block<'a>(interface: &'a sema::Program, name: &str) -> Result<(Shape<'a>, String)> {
+    let (base, index) = name.split_at(name.find('[').unwrap_or(name.len()));
+    let variables = || interface.stages.iter().flat_map(|stage| stage.module.variables.iter());
+    let instance = |block: &sema::Block| {
+        variables().any(|(_, it)| it.name == base && interface.types.innermost(it.ty) == block.ty)
+    };
+    let only_member = |block: &sema::Block| matches!(interface.types.as_struct(block.ty).map(|it| &it.members[..]), Some([only]) if only.name == base);
+    let blocks = || interface.blocks.iter();
+    let block =
+        blocks().find(|block| block.name == base).or_else(|| blocks().find(|it| instance(it) || only_member(it)));
+    let block = block.ok_or_else(|| Error::unknown("block", name, blocks().map(|block| &block.name)))?;
+    Ok((Shape::new(block, &interface.types), format!("{}{index}", block.name)))
+}
+
+/// A block that is only saved starts as zeroes, if its size is fixed. So do atomic counters.
+fn bind_buffers(
+    args: &Args,
+    interface: &sema::Program,
+    images: &BTreeMap<String, Texture>,
+    program: &mut Program,
+) -> Result<BTreeMap<String, Buffer>> {
+    let mut buffers = BTreeMap::new();
+    for (name, source) in &args.buffer {
+        let (shape, name) = find_block(interface, name)?;
+        let buffer = match source.strip_prefix("zeros:").map(str::parse) {
+            Some(Ok(elements)) => Buffer::from_bytes(&shape.zeroes(elements)?)?,
+            Some(Err(_)) => {
+                return Err(Error::Invalid(format!("`{source}` needs a number of elements after `zeros:`")));
+            }
+            None => shape.read(source.as_ref())?,
+        };
+        buffers.insert(name, buffer);
+    }
+    for (name, _) in args.save.iter().filter(|(name, _)| !images.contains_key(name)) {
+        let (shape, name) = find_block(interface, name)?;
+        if !buffers.contains_key(&name) {
+            if shape.has_open_array() {
+                return Err(Error::Invalid(format!(
+                    "the array in `{name}` needs a length: add --buffer {name}=zeros:N"
+                )));
+            }
+            buffers.insert(name, Buffer::from_bytes(&shape.zeroes(0)?)?);
+        }
+    }
+    let counters = || interface.opaques.iter().filter(|uniform| uniform.opaque == Opaque::AtomicCounter);
+    let size = counters().map(|counter| counter.offset as usize + 4).max().unwrap_or(0);
+    for counter in counters() {
+        program.set_counters(counter.binding.unwrap_or(0), &Buffer::zeroed(size)?);
+    }
+    buffers.iter().try_for_each(|(name, buffer)| program.set_buffer(name, buffer))?;
+    Ok(buffers)
+}
+
+/// Binds samplers and images, and gives the images.
+fn bind_textures(args: &Args, interface: &sema::Program, program: &mut Program) -> Result<BTreeMap<String, Texture>> {
+    let find = |what, name: &str| -> Result<(&OpaqueUniform, _)> {
+        let all = interface.opaques.iter().filter_map(|uniform| match (what, uniform.opaque) {
+            ("sampler", Opaque::Sampler(ty)) | ("image", Opaque::Image(ty)) => Some((uniform, texture::kind_of(ty))),
+            _ => None,
+        });
+        let found = all.clone().find(|(uniform, _)| uniform.name == name);
+        found.ok_or_else(|| Error::unknown(what, name, all.map(|(uniform, _)| &uniform.name)))
+    };
+    for (name, text) in &args.texture {
+        let ((_, kind), (source, sampler)) = (find("sampler", name)?, Source::parse(text, &[], Path::new("")));
+        source.texture(kind)?.map(|texture| program.set_texture(name, &texture, sampler)).transpose()?;
+    }
+    let mut images = BTreeMap::new();
+    for (name, source) in &args.image {
+        let (uniform, kind) = find("image", name)?;
+        let format = uniform.format.and_then(|format| Format::from_name(format.name())).unwrap_or(Format::Rgba32F);
+        let image = match parse_size(source) {
+            Ok([width, height]) => Texture::new(kind, format, [width, height, 1], 1)?,
+            Err(_) => texture::read(source.as_ref(), kind, Some(format))?,
+        };
+        program.set_image(name, &image)?;
+        images.insert(name.clone(), image);
+    }
+    Ok(images)
+}

@@ -1,0 +1,240 @@
+//! Builds the scene that `render` and `bench` draw, from shaders, a TOML file or a Shadertoy export.
+
+mod mesh_file;
+mod plan;
+mod scene_file;
+pub mod shadertoy;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use glisk::sema::{Opaque, OpaqueUniform};
+use glisk::{Error, Format, Input, Pass, Program, Result, Role, Sampler, Scene, Stage, Texture};
+
+use super::inputs::{Project, SourceArgs, has_suffix, read_shader};
+use super::output;
+use super::running::{parse_finite, parse_named, parse_values};
+use super::texture::{self, Pattern, split_sampler};
+use plan::PassPlan;
+pub use plan::Source;
+
+/// What to draw.
+#[derive(clap::Args)]
+pub struct SceneArgs {
+    /// The shaders of one program, a scene in TOML, or a Shadertoy export in JSON; - is standard input
+    #[arg(required = true)]
+    pub files: Vec<PathBuf>,
+    /// The picture's width and height
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: [u32; 2],
+    /// The time of the first frame, in seconds
+    #[arg(long, value_name = "T", default_value = "0", value_parser = parse_finite, allow_negative_numbers = true)]
+    pub time: f64,
+    /// Sets a uniform, as in tint=1,0.5,0
+    #[arg(long, value_name = "NAME=VALUES", value_parser = |text: &str| parse_named(text, parse_values))]
+    set: Vec<(String, Vec<f64>)>,
+    /// Gives a sampler a picture, or noise, checker, black or white; add :nearest, :linear, :clamp or :mirror
+    #[arg(long, value_name = "NAME=PATH", value_parser = |text: &str| parse_named(text, |it| Ok(it.to_owned())))]
+    texture: Vec<(String, String)>,
+    /// What samplers with no texture read, such as those for a Shadertoy export's pictures, videos and sound
+    #[arg(long, value_name = "PATTERN")]
+    missing_textures: Option<Pattern>,
+    /// What the vertex shader draws: an OBJ or glTF file, or cube, sphere or plane
+    #[arg(long, value_name = "PATH")]
+    mesh: Option<PathBuf>,
+    /// Gives a uniform or an attribute a role that its name does not tell, as in xform=mvp
+    #[arg(long, value_name = "NAME=ROLE", value_parser = |text: &str| parse_named(text, str::parse::<Role>))]
+    bind: Vec<(String, Role)>,
+    /// Where the camera is [default: where it sees the whole mesh]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    eye: Option<[f32; 3]>,
+    /// What the camera looks at [default: the mesh's centre]
+    #[arg(long, value_name = "X,Y,Z", value_parser = parse_point, allow_hyphen_values = true)]
+    look_at: Option<[f32; 3]>,
+    /// The colour where nothing is drawn [default: black]
+    #[arg(long, value_name = "R,G,B[,A]", value_parser = parse_color)]
+    background: Option<[f64; 4]>,
+}
+
+pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.parse().ok().filter(|side| (1..=Texture::MAX_SIZE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| format!("a size is written like 1280x720, with each side from 1 to {}", Texture::MAX_SIZE))
+}
+
+fn parse_point(text: &str) -> Result<[f32; 3], String> {
+    let point: [f64; 3] = parse_values(text)?.try_into().map_err(|_| "a point is three numbers")?;
+    Ok(point.map(|value| value as f32))
+}
+
+fn parse_color(text: &str) -> Result<[f64; 4], String> {
+    match parse_values(text)?[..] {
+        [red, green, blue] => Ok([red, green, blue, 1.0]),
+        [red, green, blue, alpha] => Ok([red, green, blue, alpha]),
+        _ => Err("a colour is three or four numbers from 0 to 1".into()),
+    }
+}
+
+/// A scene that is ready to draw.
+pub struct Loaded {
+    pub scene: Scene,
+    /// The size of the last pass.
+    pub size: [u32; 2],
+    /// How long checking and linking took.
+    pub link_time: Duration,
+}
+
+impl SceneArgs {
+    /// Builds the scene, whose picture has the given format. Warnings are printed on the way.
+    pub fn load(&self, source: &SourceArgs, format: Format, messages: output::Format) -> Result<Loaded> {
+        let mut plans = self.plans()?;
+        let mut project = Project::new(source)?;
+        for plan in &mut plans {
+            plan.shaders = project.configure(&plan.shaders)?;
+        }
+        let started = Instant::now();
+        let programs: Vec<Program> = plans.iter().map(|plan| Program::link(&plan.shaders)).collect::<Result<_>>()?;
+        let link_time = started.elapsed();
+        let warnings: Vec<_> = programs.iter().map(|program| program.warnings().clone()).collect();
+        output::print_messages(&output::distinct(&warnings), messages);
+        self.apply_flags(&mut plans, &programs)?;
+        let last = plans.len() - 1;
+        plans[last].format.get_or_insert(format);
+        plans[last].background.get_or_insert([0.0, 0.0, 0.0, 1.0]);
+        let passes = plans.into_iter().zip(programs).map(|(plan, program)| self.pass(plan, program));
+        let passes: Vec<Pass> = passes.collect::<Result<_>>()?;
+        Ok(Loaded { size: passes[last].size, scene: Scene::new(passes)?, link_time })
+    }
+
+    fn plans(&self) -> Result<Vec<PassPlan>> {
+        let plans = match &self.files[..] {
+            [path] if has_suffix(path, "toml") => scene_file::read(path)?,
+            [path] if has_suffix(path, "json") => shadertoy::read(path)?,
+            paths => {
+                let shaders = paths.iter().map(|path| read_shader(path)).collect::<Result<_>>()?;
+                vec![PassPlan { shaders, ..PassPlan::default() }]
+            }
+        };
+        if plans.is_empty() { Err(Error::file(&self.files[0], "it has no pass")) } else { Ok(plans) }
+    }
+
+    /// Lays the flags over the plans. A name applies to every pass that has it.
+    fn apply_flags(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
+        let uniforms = |program: &Program| program.uniforms().into_iter().map(|(name, _)| name).collect::<Vec<_>>();
+        let samplers = |program: &Program| samplers(program).map(|sampler| sampler.name.clone()).collect::<Vec<_>>();
+        let bindable = |program: &Program| {
+            program
+                .interface()
+                .attributes
+                .iter()
+                .map(|port| port.name.clone())
+                .chain(uniforms(program))
+                .collect::<Vec<_>>()
+        };
+        let mut each = |what, name: &String, known: &dyn Fn(&Program) -> Vec<String>, apply: &dyn Fn(&mut PassPlan)| {
+            let has =
+                |program: &Program| known(program).contains(name) || what == "uniform" && program.find(name).is_some();
+            match plans
+                .iter_mut()
+                .zip(programs)
+                .filter(|(_, program)| has(program))
+                .map(|(plan, _)| apply(plan))
+                .count()
+            {
+                0 => Err(Error::unknown(what, name, programs.iter().flat_map(known))),
+                _ => Ok(()),
+            }
+        };
+        for set in &self.set {
+            each("uniform", &set.0, &uniforms, &|plan| plan.uniforms.push(set.clone()))?;
+        }
+        for bind in &self.bind {
+            each("uniform or attribute", &bind.0, &bindable, &|plan| plan.roles.push(bind.clone()))?;
+        }
+        for (name, text) in &self.texture {
+            each("sampler", name, &samplers, &|plan| {
+                // Shadertoy uses the same four names in every pass, so what passes draw stays connected.
+                let (source, mut sampler) = Source::parse(text, &[], Path::new(""));
+                match plan.textures.get(name) {
+                    Some((Source::Pass { .. }, _)) => return,
+                    Some(&(_, own)) => sampler = split_sampler(text, own).1,
+                    None => {}
+                }
+                plan.textures.insert(name.clone(), (source, sampler));
+            })?;
+        }
+        let mesh = self.mesh.as_ref().map(|name| mesh_file::read(name, Path::new(""))).transpose()?;
+        let single = plans.len() == 1;
+        for (plan, program) in plans.iter_mut().zip(programs) {
+            if mesh.is_some() && (single || program.interface().stage(Stage::Vertex).is_some()) {
+                plan.mesh.clone_from(&mesh);
+            }
+        }
+        if let Some(last) = plans.last_mut() {
+            last.camera.eye = self.eye.or(last.camera.eye);
+            last.camera.target = self.look_at.or(last.camera.target);
+            last.background = self.background.or(last.background);
+        }
+        Ok(())
+    }
+
+    fn pass(&self, plan: PassPlan, program: Program) -> Result<Pass> {
+        if program.interface().stage(Stage::Compute).is_some() {
+            return Err(Error::Invalid("a compute shader draws no picture; use `glisk run`".into()));
+        }
+        let has_vertices = program.interface().stage(Stage::Vertex).is_some();
+        let mut pass = Pass {
+            format: plan.format.unwrap_or(Format::Rgba32F),
+            background: plan.background.or(has_vertices.then_some([0.0; 4])),
+            mesh: plan.mesh,
+            camera: plan.camera,
+            cube: plan.cube,
+            roles: plan.roles.into_iter().map(|(name, role)| (name, Some(role))).collect(),
+            ..Pass::new(program, plan.size.unwrap_or(self.size))
+        };
+        for (name, values) in &plan.uniforms {
+            pass.set_uniform(name, values)?;
+        }
+        let all: Vec<OpaqueUniform> = samplers(&pass.program).cloned().collect();
+        if let Some(name) = plan.textures.keys().find(|&name| all.iter().all(|sampler| sampler.name != *name)) {
+            return Err(Error::unknown("sampler", name, all.iter().map(|sampler| &sampler.name)));
+        }
+        for uniform in &all {
+            let source = plan.textures.get(&uniform.name).map(|(source, sampler)| (source, *sampler));
+            bind_texture(&mut pass, uniform, source, self.missing_textures)?;
+        }
+        Ok(pass)
+    }
+}
+
+fn samplers(program: &Program) -> impl Iterator<Item = &OpaqueUniform> {
+    program.interface().opaques.iter().filter(|uniform| matches!(uniform.opaque, Opaque::Sampler(_)))
+}
+
+/// A sampler that has no source is left unbound: only generating the code tells whether it is ever read.
+fn bind_texture(
+    pass: &mut Pass,
+    uniform: &OpaqueUniform,
+    source: Option<(&Source, Sampler)>,
+    fallback: Option<Pattern>,
+) -> Result<()> {
+    let (name, sampler) = (&uniform.name, source.map_or_else(Sampler::default, |(_, sampler)| sampler));
+    let Some(kind) = uniform.opaque.texture().map(texture::kind_of) else { return Ok(()) };
+    let used = pass.program.interface().uniforms[uniform.uniform as usize].used;
+    let source = match source.map(|(source, _)| source) {
+        Some(&Source::Pass { index, depth }) => {
+            pass.inputs.push(Input { name: name.clone(), pass: index, depth, sampler });
+            return Ok(());
+        }
+        Some(file @ Source::File(_)) => file,
+        _ if !used => return Ok(()),
+        Some(pattern @ Source::Pattern(_)) => pattern,
+        _ if let Some(pattern) = fallback => &Source::Pattern(pattern),
+        Some(Source::Missing(what)) => {
+            let advice = format!("give it one with --texture {name}=PATH, or use --missing-textures noise");
+            return Err(Error::Invalid(format!("`{name}` reads {what}, which the export does not hold; {advice}")));
+        }
+        None => return Ok(()),
+    };
+    source.texture(kind)?.map_or(Ok(()), |texture| pass.program.set_texture(name, &texture, sampler))
+}

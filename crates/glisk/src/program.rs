@@ -1,0 +1,193 @@
+//! A linked program with everything that it reads and writes, by name.
+
+use glisk_engine::{self as engine, Bindings, Buffer, BufferRange, Device, DrawState, Framebuffer, Placement};
+use glisk_engine::{Sampler, Texture, Vertices};
+use glisk_sema::{Block, Opaque, Type};
+use glisk_syntax::Diagnostic;
+
+use crate::report::run_rules;
+use crate::{Compilation, Error, LinkOptions, Report, Result, Shader};
+
+/// Linked shaders with their uniforms, textures and buffers. Code is generated on first use, and kept.
+///
+/// Each sampler, image and block has a binding point of its own, so `binding` qualifiers do not matter here.
+/// A clone has its own uniforms outside blocks, and shares the generated code and whatever is bound.
+#[derive(Clone, Debug)]
+pub struct Program {
+    program: engine::Program,
+    bindings: Bindings,
+    warnings: Report,
+}
+
+impl Program {
+    /// Checks and links shaders. A fragment shader needs no vertex shader if it is only to cover the screen.
+    pub fn link(shaders: &[Shader]) -> Result<Program> {
+        let mut compilation = Compilation::default();
+        for shader in shaders {
+            compilation.add(shader);
+        }
+        let linked = compilation.link(LinkOptions { separable: true });
+        let warnings = compilation.into_report();
+        let Some(linked) = linked else { return Err(Error::Shader(warnings)) };
+        let mut program = engine::Program::new(linked);
+        let (opaques, blocks) = (program.linked().opaques.clone(), program.linked().blocks.clone());
+        for (unit, uniform) in (0..).zip(opaques).filter(|(_, uniform)| uniform.opaque != Opaque::AtomicCounter) {
+            program.set_uniform(&uniform.name, &[f64::from(unit)])?;
+        }
+        let mut binding = 0;
+        for block in blocks {
+            program.set_block_binding(&block.name, binding)?;
+            binding += block.dimensions.iter().product::<u32>();
+        }
+        Ok(Program { program, bindings: Bindings::default(), warnings })
+    }
+
+    /// What checking and linking found, none of which is an error.
+    pub fn warnings(&self) -> &Report {
+        &self.warnings
+    }
+
+    /// The stages, attributes, outputs, uniforms and blocks.
+    pub fn interface(&self) -> &glisk_sema::Program {
+        self.program.linked()
+    }
+
+    /// The name and type of each uniform that takes numbers, and of each member of a uniform block.
+    pub fn uniforms(&self) -> Vec<(String, Type)> {
+        let interface = self.interface();
+        let loose =
+            interface.uniforms.iter().filter(|uniform| interface.types.innermost(uniform.ty).opaque().is_none());
+        let mut all: Vec<_> = loose.map(|uniform| (uniform.name.clone(), uniform.ty)).collect();
+        for block in interface.blocks.iter().filter(|block| !block.storage && block.dimensions.is_empty()) {
+            let prefix = if block.has_instance_name { format!("{}.", block.name) } else { String::new() };
+            let members = interface.types.as_struct(block.ty).into_iter().flat_map(|it| &it.members);
+            all.extend(members.map(|member| (format!("{prefix}{}", member.name), member.ty)));
+        }
+        all
+    }
+
+    /// Where a uniform or a member of a block is, or a part of one such as `lights[1].color`.
+    pub fn find(&self, name: &str) -> Option<Placement<'_>> {
+        self.program.uniform(name).or_else(|| Some(self.program.block_member(name)?.1))
+    }
+
+    /// Sets what [`Program::find`] finds from its scalars: matrices by column, arrays by element, structs by member.
+    /// A member of a block is written to the block's buffer, which is made if there is none.
+    pub fn set_uniform(&mut self, name: &str, values: &[f64]) -> Result<()> {
+        if let Some(place) = self.program.uniform(name) {
+            if self.interface().types.innermost(place.ty).opaque().is_some() {
+                return Err(Error::Invalid(format!("`{name}` takes a texture, not numbers")));
+            }
+            return Ok(self.program.set_uniform(name, values)?);
+        }
+        let Some((index, mut place)) = self.program.block_member(name) else {
+            return Err(Error::unknown("uniform", name, self.uniforms().iter().map(|(name, _)| name)));
+        };
+        let block = &self.program.linked().blocks[index];
+        let (binding, table) = (self.program.block_binding(&block.name)?, buffers(&mut self.bindings, block));
+        if !table.contains_key(&binding) {
+            table.insert(binding, (&Buffer::zeroed(block.layout.size as usize)?).into());
+        }
+        place.offset += table[&binding].offset as u32;
+        Ok(place.write(name, values, &table[&binding].buffer)?)
+    }
+
+    /// Gives a sampler its texture.
+    pub fn set_texture(&mut self, name: &str, texture: &Texture, sampler: Sampler) -> Result<()> {
+        let unit = self.unit("sampler", name, |opaque| matches!(opaque, Opaque::Sampler(_)))?;
+        self.bindings.textures.insert(unit, (texture.clone(), sampler));
+        Ok(())
+    }
+
+    /// Gives an image uniform the first level of a texture.
+    pub fn set_image(&mut self, name: &str, texture: &Texture) -> Result<()> {
+        let unit = self.unit("image", name, |opaque| matches!(opaque, Opaque::Image(_)))?;
+        self.bindings.images.insert(unit, texture.into());
+        Ok(())
+    }
+
+    /// The texture of a sampler, if it has one.
+    pub fn texture(&self, name: &str) -> Option<&Texture> {
+        let unit = self.interface().opaques.iter().position(|uniform| uniform.name == name)?;
+        Some(&self.bindings.textures.get(&(unit as u32))?.0)
+    }
+
+    fn unit(&self, what: &str, name: &str, is_kind: fn(Opaque) -> bool) -> Result<u32> {
+        let all = (0..).zip(&self.interface().opaques).filter(|(_, uniform)| is_kind(uniform.opaque));
+        let found = all.clone().find(|(_, uniform)| uniform.name == name);
+        found.map(|(unit, _)| unit).ok_or_else(|| Error::unknown(what, name, all.map(|(_, uniform)| &uniform.name)))
+    }
+
+    /// Gives a uniform or storage block its buffer, or a range of one. Programs that are given the same buffer share
+    /// it. An element of an array of blocks is named like `Lights[1]`.
+    pub fn set_buffer(&mut self, name: &str, buffer: impl Into<BufferRange>) -> Result<()> {
+        let blocks = &self.program.linked().blocks;
+        let Some((block, element)) = blocks.iter().find_map(|block| Some((block, element_named(block, name)?))) else {
+            return Err(Error::unknown("block", name, blocks.iter().map(|block| &block.name)));
+        };
+        let binding = self.program.block_binding(&block.name)? + element;
+        buffers(&mut self.bindings, block).insert(binding, buffer.into());
+        Ok(())
+    }
+
+    /// Gives the atomic counters with this `binding` their buffer.
+    pub fn set_counters(&mut self, binding: u32, buffer: impl Into<BufferRange>) {
+        self.bindings.counter_buffers.insert(binding, buffer.into());
+    }
+
+    /// Runs the fragment shader for each pixel, or with `vertices`, the whole pipeline.
+    pub fn draw(
+        &self,
+        device: &mut Device,
+        vertices: Option<(&Vertices, &DrawState)>,
+        target: &Framebuffer,
+    ) -> Result<()> {
+        self.explain(match vertices {
+            Some((vertices, state)) => device.draw(&self.program, &self.bindings, vertices, state, target),
+            None => device.draw_fullscreen(&self.program, &self.bindings, target),
+        })
+    }
+
+    /// Generates the code for [`Program::draw`], so that the draw need not.
+    pub fn prepare(
+        &self,
+        device: &Device,
+        vertices: Option<(&Vertices, &DrawState)>,
+        target: &Framebuffer,
+    ) -> Result<()> {
+        self.explain(match vertices {
+            Some((vertices, state)) => device.prepare_draw(&self.program, &self.bindings, vertices, state, target),
+            None => device.prepare_fullscreen(&self.program, &self.bindings, target),
+        })
+    }
+
+    /// Runs the compute shader for this many workgroups along x, y and z.
+    pub fn dispatch(&self, device: &mut Device, groups: [u32; 3]) -> Result<()> {
+        self.explain(device.dispatch(&self.program, &self.bindings, groups))
+    }
+
+    /// Shows the source of what the shader is to blame for.
+    fn explain(&self, result: engine::Result<()>) -> Result<()> {
+        result.map_err(|error| match error {
+            engine::Error::Timeout { span } => {
+                let diagnostics = vec![Diagnostic::error(&run_rules::TIMEOUT, span, error.to_string())];
+                Error::Shader(Report { sources: self.warnings.sources.clone(), diagnostics })
+            }
+            error => error.into(),
+        })
+    }
+}
+
+fn buffers<'a>(bindings: &'a mut Bindings, block: &Block) -> &'a mut std::collections::BTreeMap<u32, BufferRange> {
+    if block.storage { &mut bindings.storage_buffers } else { &mut bindings.uniform_buffers }
+}
+
+/// The flat index of the element of `block` that `name` names. A single block is its own element 0.
+fn element_named(block: &Block, name: &str) -> Option<u32> {
+    let (mut rest, mut element) = (name.strip_prefix(&block.name)?, 0);
+    for &size in &block.dimensions {
+        let (index, after) = rest.strip_prefix('[')?.split_once(']')?;
+        (rest, element) = (after, element * size + index.parse().ok().filter(|&index: &u32| index < size)?);
+    }
+    rest.is_empty().then_some(element)
+}

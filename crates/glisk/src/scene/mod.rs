@@ -1,0 +1,108 @@
+//! Pictures from shaders as viewers make them: with the usual uniforms filled in, on a mesh, or in several passes.
+
+mod mesh;
+mod pass;
+mod role;
+
+use glisk_engine::{Device, Surface};
+
+pub use self::mesh::{Camera, Mesh};
+pub use self::pass::{Input, Pass};
+pub use self::role::Role;
+use crate::{Error, Result};
+use pass::ReadyPass;
+
+/// When a frame is.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    /// Seconds.
+    pub time: f64,
+    /// The frame's number, from 0.
+    pub frame: u32,
+    /// Frames a second.
+    pub rate: f64,
+}
+
+impl Clock {
+    /// The first frame, at `time` seconds, of 60 a second.
+    pub fn at(time: f64) -> Clock {
+        Clock { time, frame: 0, rate: 60.0 }
+    }
+
+    /// This many frames later.
+    #[must_use]
+    pub fn after(self, frames: u32) -> Clock {
+        Clock { time: self.time + f64::from(frames) / self.rate, frame: self.frame + frames, ..self }
+    }
+}
+
+/// Passes that are drawn in order for each frame. The last one's picture is the result.
+#[derive(Debug)]
+pub struct Scene {
+    passes: Vec<ReadyPass>,
+}
+
+impl Scene {
+    /// Makes the passes' surfaces, and connects their inputs.
+    pub fn new(passes: Vec<Pass>) -> Result<Scene> {
+        let inputs: Vec<Input> = passes.iter().flat_map(|pass| pass.inputs.clone()).collect();
+        if passes.is_empty() || inputs.iter().any(|input| input.pass >= passes.len()) {
+            return Err(Error::Invalid("a scene needs a pass, and each input must be one of its passes".into()));
+        }
+        let mut passes = passes.into_iter().map(ReadyPass::new).collect::<Result<Vec<_>>>()?;
+        for (index, pass) in passes.iter_mut().enumerate() {
+            for depth in [false, true] {
+                let readers = inputs.iter().filter(|input| input.pass == index && input.depth == depth);
+                if let Some(mipmapped) = readers.map(|input| input.sampler.mip.is_some()).max() {
+                    pass.add_texture(depth, mipmapped)?;
+                }
+            }
+        }
+        let textures: Vec<_> = passes.iter().map(|pass| pass.textures.clone()).collect();
+        for ReadyPass { pass, .. } in &mut passes {
+            for input in &pass.inputs {
+                if let Some(texture) = &textures[input.pass][usize::from(input.depth)] {
+                    pass.program.set_texture(&input.name, texture, input.sampler)?;
+                }
+            }
+            set_texture_sizes(pass)?;
+        }
+        Ok(Scene { passes })
+    }
+
+    /// Whether a frame depends on the frames before it.
+    pub fn has_feedback(&self) -> bool {
+        let mut passes = self.passes.iter().map(|ready| &ready.pass).enumerate();
+        passes.any(|(index, pass)| pass.background.is_none() || pass.inputs.iter().any(|input| input.pass >= index))
+    }
+
+    /// Generates all the code, so that the first frame need not.
+    pub fn prepare(&self, device: &Device) -> Result<()> {
+        self.passes.iter().try_for_each(|pass| pass.prepare(device))
+    }
+
+    /// Draws one frame. Row 0 of the picture is the bottom.
+    pub fn render(&mut self, device: &mut Device, clock: Clock) -> Result<&Surface> {
+        self.passes.iter_mut().try_for_each(|pass| pass.draw(device, clock))?;
+        Ok(&self.passes[self.passes.len() - 1].color)
+    }
+}
+
+/// Fills in `iChannelResolution[0]` for `iChannel0`, and `u_tex0Resolution` for `u_tex0`.
+fn set_texture_sizes(pass: &mut Pass) -> Result<()> {
+    for sampler in pass.program.interface().opaques.clone() {
+        let (uniform, element) = match sampler.name.strip_prefix("iChannel") {
+            Some(channel) => ("iChannelResolution".into(), format!("[{channel}]")),
+            None => (format!("{}Resolution", sampler.name), String::new()),
+        };
+        let name = format!("{uniform}{element}");
+        if let Some(texture) = pass.program.texture(&sampler.name).filter(|_| !pass.roles.contains_key(&uniform))
+            && let Some(count @ 2..=3) = pass.program.find(&name).and_then(|it| it.ty.numeric()).map(|it| it.count())
+        {
+            let [width, height, depth] = texture.size(0);
+            let depth = if texture.kind() == glisk_engine::TextureKind::Cube { 1 } else { depth };
+            pass.program.set_uniform(&name, &[width, height, depth].map(f64::from)[..count])?;
+        }
+    }
+    Ok(())
+}
