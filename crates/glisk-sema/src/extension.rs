@@ -2,7 +2,7 @@
 
 use glisk_syntax::Version;
 
-const NO: u16 = Version::NEVER;
+use crate::gate::NO;
 
 /// Declares [`Extension`] from rows of name, first desktop version, and first and last ES version.
 macro_rules! extensions {
@@ -14,6 +14,11 @@ macro_rules! extensions {
 
         impl Extension {
             pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// The extension's place in a set.
+            pub const fn bit(self) -> u128 {
+                1 << self as u8
+            }
 
             pub fn name(self) -> &'static str {
                 match self { $(Self::$name => concat!("GL_", stringify!($name))),* }
@@ -83,6 +88,7 @@ extensions! {
     ARB_vertex_attrib_64bit 110 NO;
     ARB_viewport_array 110 NO;
     EXT_clip_cull_distance NO 300;
+    EXT_control_flow_attributes 110 100;
     EXT_draw_buffers NO 100;
     EXT_frag_depth NO 100 100;
     EXT_geometry_point_size NO 310;

@@ -4,53 +4,29 @@
 //! This crate never knows how code runs.
 
 mod arena;
+mod builtins;
+mod call_graph;
+mod check;
 mod extension;
+mod features;
+mod gate;
 mod layout;
+pub mod limits;
 mod program;
 pub mod rules;
+mod suggest;
 mod tree;
 mod types;
 
-use glisk_syntax::{Diagnostic, Sources, Stage, Target, Unit};
+use glisk_syntax::Diagnostic;
 
 pub use crate::arena::{Arena, Id, List};
+pub use crate::check::{CheckOptions, Shader, check};
 pub use crate::extension::{extension_names, has_extension};
 pub use crate::layout::{Field, Layout, Parts};
 pub use crate::program::*;
 pub use crate::tree::*;
 pub use crate::types::*;
-
-/// How to check a shader.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CheckOptions {
-    /// The shader's stage. `None` is for a library file, which may use what any stage has and cannot be linked.
-    pub stage: Option<Stage>,
-    /// The API whose rules apply.
-    pub target: Target,
-}
-
-/// One checked shader.
-#[derive(Clone, Debug)]
-pub struct Shader {
-    /// The typed tree, which is there even after errors.
-    pub module: Module,
-    /// What the parser found, and then what the checker found.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Shader {
-    /// Whether it failed to compile.
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
-    }
-}
-
-/// Checks one shader.
-pub fn check(sources: &Sources, unit: &Unit, options: CheckOptions) -> Shader {
-    let _ = sources;
-    let module = Module::new(options.stage.unwrap_or(Stage::Fragment), unit.version);
-    Shader { module, diagnostics: unit.diagnostics.clone() }
-}
 
 /// How to link a program.
 #[derive(Clone, Copy, Debug, Default)]

@@ -52,6 +52,20 @@ pub enum Builtin {
     Vote(Vote),
 }
 
+impl Builtin {
+    /// Whether a call of this row of the table only gives a value.
+    pub(crate) fn is_pure(self, overload: u16) -> bool {
+        match self {
+            Self::Formula(_) => {
+                let parameters = crate::builtins::FUNCTIONS[usize::from(overload)].parameters;
+                parameters.last().is_some_and(|last| last.direction() == crate::Direction::In)
+            }
+            Self::Texture(_) | Self::Size | Self::Samples | Self::QueryLevels | Self::QueryLod | Self::Derivative(..) | Self::Interpolate(_) => true,
+            _ => false,
+        }
+    }
+}
+
 /// A read-modify-write operation. `Min` and `Max` are signed or not as their operands are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names are GLSL's")]

@@ -14,6 +14,7 @@ pub use self::builtin::*;
 pub use self::expr::*;
 pub use self::qualifiers::*;
 pub use self::stage_layout::*;
+use crate::call_graph::Call;
 use crate::{Arena, Id, List, Type, Types};
 
 /// An expression's handle.
@@ -52,6 +53,7 @@ pub struct Module {
     pub(crate) expr_lists: Arena<ExprId>,
     pub(crate) stmt_lists: Arena<StmtId>,
     pub(crate) cases: Arena<Case>,
+    pub(crate) calls: Vec<Call>,
 }
 
 impl Module {
@@ -71,6 +73,7 @@ impl Module {
             expr_lists: Arena::default(),
             stmt_lists: Arena::default(),
             cases: Arena::default(),
+            calls: Vec::new(),
         }
     }
 
@@ -78,6 +81,46 @@ impl Module {
     pub fn value(&self, expr: ExprId) -> Option<&[Constant]> {
         let value = self[expr].value;
         (!value.is_empty()).then(|| &self[value])
+    }
+
+    /// The expressions that `expr` is made of, in the order of evaluation.
+    pub fn operands(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        use ExprKind::*;
+        let (loose, list) = match self[expr].kind {
+            Literal | Variable(_) | Error => ([None; 3], List::EMPTY),
+            Member { base: a, .. } | Swizzle { base: a, .. } | Step { target: a, .. } | Length(a) | Convert(a) | Negate(a) | Not(a) | Plus(a) => {
+                ([Some(a), None, None], List::EMPTY)
+            }
+            Index { base: a, index: b } | Binary { left: a, right: b, .. } | Logical { left: a, right: b, .. } | Assign { target: a, value: b, .. } => {
+                ([Some(a), Some(b), None], List::EMPTY)
+            }
+            Conditional { condition, then, otherwise } => ([Some(condition), Some(then), Some(otherwise)], List::EMPTY),
+            Construct(args) | Sequence(args) | Call { args, .. } | Builtin { args, .. } => ([None; 3], args),
+            CallSubroutine { uniform, args } => ([Some(uniform), None, None], args),
+        };
+        loose.into_iter().flatten().chain(self[list].iter().copied())
+    }
+
+    /// Whether evaluating `expr` may do more than give a value.
+    pub fn has_side_effects(&self, expr: ExprId) -> bool {
+        match self[expr].kind {
+            _ if self.value(expr).is_some() => false,
+            ExprKind::Assign { .. } | ExprKind::Step { .. } | ExprKind::Call { .. } | ExprKind::CallSubroutine { .. } => true,
+            ExprKind::Builtin { function, overload, .. } if !function.is_pure(overload) => true,
+            _ => self.operands(expr).any(|operand| self.has_side_effects(operand)),
+        }
+    }
+
+    /// The value of `base.length()`, given the number of elements if that is known.
+    pub(crate) fn length(&mut self, base: ExprId, count: Option<u32>) -> List<Constant> {
+        let count = count.filter(|_| !self.has_side_effects(base));
+        self.constants.add_list(count.map(|count| Constant { kind: glisk_ops::Kind::Int, bits: count.into() }))
+    }
+
+    /// Where the code first names `variable`, which is one of this module's.
+    pub(crate) fn first_use(&self, variable: &Variable) -> Option<Span> {
+        let names_it = |expr: &&Expr| matches!(expr.kind, ExprKind::Variable(id) if std::ptr::eq(&self[id], variable));
+        self.exprs.items().iter().find(names_it).map(|expr| expr.span)
     }
 
     /// The variable that `expr` is, or is a member, element or swizzle of.
@@ -146,6 +189,11 @@ pub struct Variable {
 }
 
 impl Variable {
+    pub(crate) fn new(name: &str, ty: Type, span: Span, storage: Storage, qualifiers: Qualifiers) -> Self {
+        let (name, value) = (name.into(), List::EMPTY);
+        Self { name, ty, span, storage, qualifiers, builtin: None, per_vertex: false, value, read: false, written: false, resource: 0 }
+    }
+
     /// Whether any code names it.
     pub fn is_used(&self) -> bool {
         self.read || self.written

@@ -132,6 +132,13 @@ image_formats! {
         Rg16ui "rg16ui" Rg8ui "rg8ui" R32ui "r32ui" R16ui "r16ui" R8ui "r8ui";
 }
 
+impl ImageFormat {
+    /// Whether a texel is one 32-bit scalar, as atomic operations need.
+    pub fn is_one_word(self) -> bool {
+        matches!(self, Self::R32f | Self::R32i | Self::R32ui)
+    }
+}
+
 /// The `layout(...)` of a declaration, with the defaults in force there applied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "each field is the qualifier of that name")]

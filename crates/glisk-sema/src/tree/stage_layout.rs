@@ -1,5 +1,9 @@
 //! Layout qualifiers that describe a whole stage.
 
+use glisk_syntax::{Span, Stage};
+
+use crate::{Storage, limits};
+
 /// What a stage's `layout(...) in;` and `layout(...) out;` declarations say.
 ///
 /// After linking, whatever the stage requires is present: `local_size` for compute; `output_vertices` for
@@ -33,6 +37,57 @@ pub struct StageLayout {
     pub depth: Option<DepthLayout>,
     /// The declared stride of each transform feedback buffer.
     pub xfb_strides: [Option<u32>; 4],
+}
+
+impl StageLayout {
+    /// How many elements the stage's per-vertex inputs or outputs have, if that is known.
+    pub(crate) fn vertices(&self, stage: Stage, storage: Storage) -> Option<u32> {
+        match (stage, storage) {
+            (Stage::Geometry, Storage::Input) => self.input_primitive.map(Primitive::vertices),
+            (Stage::TessControl, Storage::Output) => self.output_vertices,
+            (Stage::TessControl | Stage::TessEvaluation, Storage::Input) => Some(limits::PATCH_VERTICES),
+            _ => None,
+        }
+    }
+
+    /// What this contradicts in one of the `earlier` declarations, and where that is.
+    pub(crate) fn conflict_among(&self, earlier: &[(Span, Self)]) -> Option<(&'static str, Span)> {
+        fn differ<T: PartialEq>(a: Option<T>, b: Option<T>) -> bool {
+            a.zip(b).is_some_and(|(a, b)| a != b)
+        }
+        earlier.iter().find_map(|(span, other)| {
+            let conflicts = [
+                ("workgroup size", differ(self.local_size, other.local_size)),
+                ("input primitive", differ(self.input_primitive, other.input_primitive)),
+                ("output primitive", differ(self.output_primitive, other.output_primitive)),
+                ("vertex count", differ(self.output_vertices, other.output_vertices)),
+                ("invocation count", differ(self.invocations, other.invocations)),
+                ("spacing", differ(self.spacing, other.spacing)),
+                ("winding", differ(self.clockwise, other.clockwise)),
+                ("`xfb_stride`", self.xfb_strides.iter().zip(other.xfb_strides).any(|(&a, b)| differ(a, b))),
+            ];
+            conflicts.into_iter().find(|&(_, differs)| differs).map(|(what, _)| (what, *span))
+        })
+    }
+
+    /// What either says.
+    pub(crate) fn merged(self, other: Self) -> Self {
+        Self {
+            local_size: self.local_size.or(other.local_size),
+            input_primitive: self.input_primitive.or(other.input_primitive),
+            output_primitive: self.output_primitive.or(other.output_primitive),
+            output_vertices: self.output_vertices.or(other.output_vertices),
+            invocations: self.invocations.or(other.invocations),
+            spacing: self.spacing.or(other.spacing),
+            clockwise: self.clockwise.or(other.clockwise),
+            point_mode: self.point_mode || other.point_mode,
+            early_fragment_tests: self.early_fragment_tests || other.early_fragment_tests,
+            origin_upper_left: self.origin_upper_left || other.origin_upper_left,
+            pixel_center_integer: self.pixel_center_integer || other.pixel_center_integer,
+            depth: self.depth.or(other.depth),
+            xfb_strides: std::array::from_fn(|buffer| self.xfb_strides[buffer].or(other.xfb_strides[buffer])),
+        }
+    }
 }
 
 /// A primitive named in a layout qualifier.

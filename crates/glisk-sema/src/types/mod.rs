@@ -1,13 +1,15 @@
 //! Types. Two types are the same exactly when their [`Type`] handles are equal.
 
+mod locations;
 mod names;
 mod scalar;
 
+use glisk_ops::Tensor;
 use glisk_syntax::Span;
 use rustc_hash::FxHashMap;
 
 pub use self::scalar::Scalar;
-use crate::{BuiltinVariable, ExprId, Qualifiers};
+use crate::{BuiltinVariable, ExprId, Qualifiers, limits};
 
 /// A type. Numeric and opaque types are spelled out in the handle; the others are entries of a [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,6 +118,23 @@ impl Numeric {
     /// Whether there are several columns.
     pub const fn is_matrix(self) -> bool {
         self.columns > 1
+    }
+
+    /// The value that a constructor of this type makes from numeric arguments which the checker has accepted.
+    pub fn construct<'a>(self, args: &[Tensor<'a>]) -> Tensor<'a> {
+        let (columns, rows, kind) = (self.columns.into(), self.rows.into(), self.scalar.kind());
+        match args {
+            [only] if self.is_matrix() && (only.len() == 1 || only.columns() > 1) => {
+                let first = only[0].to(kind);
+                Tensor::from_fn(columns, rows, |column, row| match only.len() {
+                    1 if column == row => first,
+                    2.. if column < only.columns() && row < only.rows() => only.at(column, row).to(kind),
+                    _ => first.like(i32::from(column == row)),
+                })
+            }
+            [only] if only.len() == 1 => Tensor::vector(std::iter::repeat_n(only[0].to(kind), rows)),
+            _ => Tensor::matrix(columns, args.iter().flat_map(|arg| arg.iter()).take(self.count()).map(|part| part.to(kind))),
+        }
     }
 
     /// The type of this shape with components of another kind.
@@ -261,7 +280,18 @@ impl Summary {
     pub const HAS_UNSIZED: u16 = 1 << 8;
     pub const HAS_STRUCT: u16 = 1 << 9;
     pub const HAS_ERROR: u16 = 1 << 10;
+    pub const HAS_SUBROUTINE: u16 = 1 << 11;
     pub const HAS_OPAQUE: u16 = Self::HAS_SAMPLER | Self::HAS_IMAGE | Self::HAS_COUNTER;
+
+    /// Which limit the type is past, if any.
+    pub fn excess(self) -> Option<String> {
+        let measures = [
+            (self.scalars, limits::TYPE_SCALARS, "scalars"),
+            (self.nodes, limits::TYPE_MEMBERS, "members"),
+            (self.depth, limits::TYPE_DEPTH, "levels of nesting"),
+        ];
+        measures.into_iter().find(|(found, limit, _)| found > limit).map(|(_, limit, what)| format!("more than {limit} {what}"))
+    }
 
     fn leaf(scalars: usize, contents: u16) -> Self {
         Self { scalars: scalars as u32, nodes: 1, depth: 0, contents }
@@ -395,7 +425,7 @@ impl Types {
 
     /// A new subroutine type.
     pub fn add_subroutine(&mut self, name: String) -> Type {
-        self.add(Entry::Subroutine(name), Summary::leaf(1, 0))
+        self.add(Entry::Subroutine(name), Summary::leaf(1, Summary::HAS_SUBROUTINE))
     }
 
     fn add(&mut self, entry: Entry, summary: Summary) -> Type {

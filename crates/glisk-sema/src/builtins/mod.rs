@@ -1,0 +1,55 @@
+//! Everything that GLSL declares by itself, as static tables with a gate on each row.
+
+pub mod constants;
+mod math;
+pub mod overload;
+mod resources;
+pub mod type_names;
+pub mod variables;
+
+use self::overload::Overload;
+
+const COUNT: usize = math::ROWS.len() + resources::ROWS.len();
+
+const ROWS: [Overload; COUNT] = {
+    let mut rows = [math::ROWS[0]; COUNT];
+    let (first, second) = rows.split_at_mut(math::ROWS.len());
+    first.copy_from_slice(math::ROWS);
+    second.copy_from_slice(resources::ROWS);
+    rows
+};
+
+/// The built-in functions.
+pub static FUNCTIONS: [Overload; COUNT] = ROWS;
+
+const BUCKETS: usize = 1024;
+const END: u16 = u16::MAX;
+
+/// A hash table over the names, built by the compiler: each bucket's first row, and each row's next.
+static INDEX: ([u16; BUCKETS], [u16; COUNT]) = {
+    let (rows, mut first, mut next, mut row) = (ROWS, [END; BUCKETS], [END; COUNT], COUNT);
+    while row > 0 {
+        row -= 1;
+        let bucket = bucket(rows[row].name);
+        next[row] = first[bucket];
+        first[bucket] = row as u16;
+    }
+    (first, next)
+};
+
+const fn bucket(name: &str) -> usize {
+    let (mut bytes, mut hash) = (name.as_bytes(), 0usize);
+    while let [byte, rest @ ..] = bytes {
+        hash = hash.wrapping_mul(31).wrapping_add(*byte as usize);
+        bytes = rest;
+    }
+    hash % BUCKETS
+}
+
+/// The rows of [`FUNCTIONS`] that have this name, with their indices.
+pub fn functions_named(name: &str) -> impl Iterator<Item = (u16, &'static Overload)> + Clone {
+    let present = |row: u16| (row != END).then_some(row);
+    std::iter::successors(present(INDEX.0[bucket(name)]), move |&row| present(INDEX.1[usize::from(row)]))
+        .map(|row| (row, &FUNCTIONS[usize::from(row)]))
+        .filter(move |(_, overload)| overload.name == name)
+}
