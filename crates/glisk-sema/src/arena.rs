@@ -1,54 +1,18 @@
 //! Arenas, and the typed 32-bit handles that point into them.
 
-use std::hash::{Hash, Hasher};
-use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-/// Names one item of an [`Arena`].
-pub struct Id<T>(u32, PhantomData<fn() -> T>);
+pub use glisk_syntax::ast::{Id, List};
 
-impl<T> Id<T> {
-    /// The handle of the item at `index`.
-    pub const fn new(index: usize) -> Self {
-        Self(index as u32, PhantomData)
-    }
-
-    /// The item's position in its arena, for side tables.
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
+/// The `len` items of `list` from `offset` on.
+pub(crate) fn part<T>(list: List<T>, offset: usize, len: usize) -> List<T> {
+    let start = list.range().start + offset;
+    List::new(start..start + len)
 }
 
-/// Names consecutive items of an [`Arena`]. Indexing the arena with it gives a slice.
-pub struct List<T> {
-    start: u32,
-    len: u32,
-    item: PhantomData<fn() -> T>,
-}
-
-impl<T> List<T> {
-    /// The list with no items.
-    pub const EMPTY: Self = Self { start: 0, len: 0, item: PhantomData };
-
-    /// How many items there are.
-    pub const fn len(self) -> usize {
-        self.len as usize
-    }
-
-    /// Whether there are no items.
-    pub const fn is_empty(self) -> bool {
-        self.len == 0
-    }
-
-    /// The `len` items from `offset` on.
-    pub(crate) const fn part(self, offset: usize, len: usize) -> Self {
-        Self { start: self.start + offset as u32, len: len as u32, item: PhantomData }
-    }
-
-    /// The same items, after their arena was appended to one with `count` items.
-    pub(crate) const fn shifted(self, count: usize) -> Self {
-        self.part(count, self.len())
-    }
+/// The same items, after their arena was appended to one with `count` items.
+pub(crate) fn shifted<T>(list: List<T>, count: usize) -> List<T> {
+    part(list, count, list.len())
 }
 
 /// Items of one type, in the order they were added.
@@ -66,7 +30,7 @@ impl<T> Arena<T> {
     pub fn add_list(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         let start = self.0.len();
         self.0.extend(items);
-        List { start: start as u32, len: (self.0.len() - start) as u32, item: PhantomData }
+        List::new(start..self.0.len())
     }
 
     /// Makes room for `count` more items.
@@ -122,41 +86,6 @@ impl<T> IndexMut<Id<T>> for Arena<T> {
 impl<T> Index<List<T>> for Arena<T> {
     type Output = [T];
     fn index(&self, list: List<T>) -> &[T] {
-        &self.0[list.start as usize..][..list.len()]
-    }
-}
-
-// Deriving these would demand the same traits of `T`.
-impl<T> Copy for Id<T> {}
-impl<T> Clone for Id<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-impl<T> Eq for Id<T> {}
-impl<T> PartialEq for Id<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-impl<T> Hash for Id<T> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
-    }
-}
-impl<T> std::fmt::Debug for Id<T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "#{}", self.0)
-    }
-}
-impl<T> Copy for List<T> {}
-impl<T> Clone for List<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-impl<T> std::fmt::Debug for List<T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "#{}..#{}", self.start, self.start + self.len)
+        &self.0[list.range()]
     }
 }

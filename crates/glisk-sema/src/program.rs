@@ -46,7 +46,7 @@ pub struct LinkedStage {
 
 /// An input, and the output of the stage before that feeds it. An interface block is one varying.
 ///
-/// Both have the same type, apart from the outer array of a [`per_vertex`](crate::Variable::per_vertex) variable.
+/// Both have the same flat scalars, apart from the outer array of a [`per_vertex`](crate::Variable::per_vertex) variable.
 /// The input's qualifiers, or those of its members, decide how it is interpolated.
 #[derive(Clone, Copy, Debug)]
 pub struct Varying {

@@ -5,7 +5,7 @@ use glisk_syntax::Span;
 use smallvec::SmallVec;
 
 use super::Checker;
-use crate::{Constant, ExprId, List, Numeric, limits, rules};
+use crate::{Constant, ExprId, List, Numeric, arena, limits, rules};
 
 impl Checker<'_> {
     pub(super) fn is_constant(&self, expr: ExprId) -> bool {
@@ -68,6 +68,6 @@ impl Checker<'_> {
 
     /// The `len` flat scalars of `base` from `offset` on, if it is constant.
     pub(super) fn fold_part(&self, base: ExprId, offset: u32, len: u32) -> List<Constant> {
-        if self.is_constant(base) { self.module[base].value.part(offset as usize, len as usize) } else { List::EMPTY }
+        if self.is_constant(base) { arena::part(self.module[base].value, offset as usize, len as usize) } else { List::EMPTY }
     }
 }

@@ -19,6 +19,11 @@ impl Types {
         self.sum_over_leaves(ty, &|_| 1)
     }
 
+    /// The 32-bit words in the numbers of `ty`.
+    pub(crate) fn words(&self, ty: Type) -> u32 {
+        self.sum_over_leaves(ty, &|leaf| leaf.numeric().map_or(0, |numeric| numeric.count() as u32 * numeric.scalar.bytes() / 4))
+    }
+
     pub(crate) fn sum_over_leaves(&self, ty: Type, measure: &dyn Fn(Type) -> u32) -> u32 {
         let element = self.innermost(ty);
         let each = match self.kind(element) {
