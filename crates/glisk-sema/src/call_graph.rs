@@ -24,7 +24,8 @@ pub(crate) fn edges(module: &Module, subroutines: bool) -> Vec<SmallVec<(Functio
         match module[call.expr].kind {
             ExprKind::Call { function, .. } => from.push((function, call)),
             ExprKind::CallSubroutine { uniform, .. } if subroutines => {
-                let fitting = candidates.iter().filter(|(_, subroutine)| subroutine.types.contains(&module[uniform].ty));
+                let fitting =
+                    candidates.iter().filter(|(_, subroutine)| subroutine.types.contains(&module[uniform].ty));
                 from.extend(fitting.map(|&(function, _)| (function, call)));
             }
             _ => {}

@@ -97,8 +97,9 @@ impl Dialect {
     }
 
     pub fn removed(&self, gate: &Gate) -> bool {
-        let compatible =
-            || self.version.profile == Profile::Compatibility || self.extensions & Extension::ARB_compatibility.bit() != 0;
+        let compatible = || {
+            self.version.profile == Profile::Compatibility || self.extensions & Extension::ARB_compatibility.bit() != 0
+        };
         match gate.era {
             Era::Current => false,
             Era::Legacy => self.version.at_least(420, 300) && !compatible(),
@@ -132,7 +133,8 @@ impl Dialect {
             diagnostic.note(format!("it is for these stages: {}", names(gate.stages)));
             return diagnostic;
         }
-        let mut diagnostic = Diagnostic::error(&rules::UNAVAILABLE, span, format!("{what} is not available in {version}"));
+        let mut diagnostic =
+            Diagnostic::error(&rules::UNAVAILABLE, span, format!("{what} is not available in {version}"));
         let (first, suffix) = if version.is_es() { (gate.es, " es") } else { (gate.desktop, "") };
         let newer = (first != NO).then(|| format!("use `#version {first}{suffix}` or later"));
         let extension = Extension::ALL.iter().find(|e| gate.extensions & e.bit() != 0 && e.exists_in(version));

@@ -8,7 +8,9 @@ pub(crate) fn closest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>)
     let allowed = (name.len() + 1) / 4;
     let lower = name.to_ascii_lowercase();
     candidates
-        .filter(|candidate| *candidate != name && name.len() <= LONGEST && candidate.len().abs_diff(name.len()) <= allowed)
+        .filter(|candidate| {
+            *candidate != name && name.len() <= LONGEST && candidate.len().abs_diff(name.len()) <= allowed
+        })
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_ascii_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

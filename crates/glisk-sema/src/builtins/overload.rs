@@ -123,7 +123,9 @@ impl Slot {
             (Self::Column, Some(n)) => Type::vector(n.scalar, n.rows),
             (Self::Row, Some(n)) => Type::vector(n.scalar, n.columns),
             (_, Some(n)) => Type::scalar(n.scalar),
-            (_, None) => generic.opaque().and_then(Opaque::texture).map_or(Type::ERROR, |t| self.of_texture(t, argument)),
+            (_, None) => {
+                generic.opaque().and_then(Opaque::texture).map_or(Type::ERROR, |t| self.of_texture(t, argument))
+            }
         }
     }
 

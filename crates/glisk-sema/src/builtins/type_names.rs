@@ -107,7 +107,9 @@ fn sampler_gates(TextureType { scalar, dimension, arrayed, multisampled, shadow 
             let extensions = [ARB_texture_cube_map_array, OES_texture_cube_map_array, EXT_texture_cube_map_array];
             (since(400, 320).or(&extensions), since(400, 310))
         }
-        Buffer => (since(140, 320).or(&[OES_texture_buffer, EXT_texture_buffer]), since(if float { 130 } else { 140 }, 300)),
+        Buffer => {
+            (since(140, 320).or(&[OES_texture_buffer, EXT_texture_buffer]), since(if float { 130 } else { 140 }, 300))
+        }
         Rect if float => (since(140, NO).or(&[ARB_texture_rectangle]), ALWAYS),
         Rect => (since(140, NO), since(140, 300)),
         D1 if !float => (since(130, NO), GLSL_130),
@@ -128,7 +130,9 @@ fn image_gate(texture: TextureType) -> Gate {
         Dimension::D1 | Dimension::Rect => desktop(NO),
         _ if texture.multisampled => desktop(NO),
         Dimension::Buffer => desktop(320).or(&[OES_texture_buffer, EXT_texture_buffer]),
-        Dimension::Cube if texture.arrayed => desktop(320).or(&[OES_texture_cube_map_array, EXT_texture_cube_map_array]),
+        Dimension::Cube if texture.arrayed => {
+            desktop(320).or(&[OES_texture_cube_map_array, EXT_texture_cube_map_array])
+        }
         _ => IMAGES,
     }
 }

@@ -60,7 +60,8 @@ impl Checker<'_> {
         }
         let value = match self.module.value(base) {
             Some(whole) => {
-                let parts: SmallVec<Constant, 4> = swizzle.components().iter().map(|&at| whole[usize::from(at)]).collect();
+                let parts: SmallVec<Constant, 4> =
+                    swizzle.components().iter().map(|&at| whole[usize::from(at)]).collect();
                 self.module.constants.add_list(parts)
             }
             None => List::EMPTY,
@@ -85,7 +86,11 @@ impl Checker<'_> {
             let at = constant.number();
             let scalars = self.types.scalar_count(element).max(1);
             if at < 0.0 || at >= count.unwrap_or(limits::TYPE_SCALARS / scalars).into() {
-                return self.fail(&rules::INDEX_OUT_OF_RANGE, index_span, format!("{} has no index {at}", self.quote(ty)));
+                return self.fail(
+                    &rules::INDEX_OUT_OF_RANGE,
+                    index_span,
+                    format!("{} has no index {at}", self.quote(ty)),
+                );
             }
             if unsized_array {
                 self.note_index(base, at as u32, index_span);
@@ -111,9 +116,10 @@ impl Checker<'_> {
             *highest = (index, span);
         }
         let builtin = match key.1 {
-            Some(member) => self.types.as_struct(self.types.innermost(self.module[key.0].ty)).and_then(|block| {
-                block.members.get(member as usize)?.builtin
-            }),
+            Some(member) => self
+                .types
+                .as_struct(self.types.innermost(self.module[key.0].ty))
+                .and_then(|block| block.members.get(member as usize)?.builtin),
             None => self.module[key.0].builtin,
         };
         self.check_builtin_array_size(builtin, index + 1, span);
@@ -132,12 +138,22 @@ impl Checker<'_> {
         } else if is_block && root.storage == Storage::Uniform {
             (features::GPU_SHADER5, "an array of uniform blocks")
         } else if is_block && root.storage == Storage::Buffer {
-            (features::STREAMS.or(&[crate::extension::Extension::ARB_shader_storage_buffer_object]), "an array of buffer blocks")
-        } else if self.types.innermost(ty).opaque().is_some() && self.contains(ty, Summary::HAS_SAMPLER) && self.has(&features::GLSL_130) {
+            (
+                features::STREAMS.or(&[crate::extension::Extension::ARB_shader_storage_buffer_object]),
+                "an array of buffer blocks",
+            )
+        } else if self.types.innermost(ty).opaque().is_some()
+            && self.contains(ty, Summary::HAS_SAMPLER)
+            && self.has(&features::GLSL_130)
+        {
             (features::GPU_SHADER5, "an array of samplers")
         } else if self.contains(ty, Summary::HAS_IMAGE) {
             (features::DESKTOP, "an array of images")
-        } else if root.storage == Storage::Output && self.stage == Some(Stage::Fragment) && root.builtin.is_none() && ty.numeric().is_none() {
+        } else if root.storage == Storage::Output
+            && self.stage == Some(Stage::Fragment)
+            && root.builtin.is_none()
+            && ty.numeric().is_none()
+        {
             (features::DESKTOP, "an array of fragment outputs")
         } else {
             return self.check_webgl_index(base, index);
@@ -145,7 +161,13 @@ impl Checker<'_> {
         self.require(&gate, span, format_args!("a variable index into {what}"));
     }
 
-    pub(super) fn method(&mut self, base: ast::ExprId, name: Ident, arguments: ast::List<ast::ExprId>, span: Span) -> Option<ExprId> {
+    pub(super) fn method(
+        &mut self,
+        base: ast::ExprId,
+        name: Ident,
+        arguments: ast::List<ast::ExprId>,
+        span: Span,
+    ) -> Option<ExprId> {
         let base = self.expr(base);
         let ty = self.type_of(base)?;
         let Some((_, count)) = self.types.indexed(ty).filter(|_| self.name(name.name) == "length") else {
@@ -167,7 +189,13 @@ impl Checker<'_> {
             self.module.variables[root].read = true;
         }
         let value = self.module.length(base, count);
-        Some(self.module.exprs.add(Expr { kind: ExprKind::Length(base), ty: Type::scalar(Scalar::Int), span, precision: None, value }))
+        Some(self.module.exprs.add(Expr {
+            kind: ExprKind::Length(base),
+            ty: Type::scalar(Scalar::Int),
+            span,
+            precision: None,
+            value,
+        }))
     }
 }
 

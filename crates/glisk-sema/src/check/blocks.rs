@@ -45,7 +45,8 @@ impl Checker<'_> {
         let instance = block.instance.map(|instance| instance.name);
         let whole = block.instance.map_or(ty, |instance| self.with_dimensions(ty, instance.dimensions));
         let name = instance.map_or("", |instance| self.name(instance.name));
-        let mut variable = Variable::new(name, whole, instance.map_or(span, |instance| instance.span), storage, qualifiers);
+        let mut variable =
+            Variable::new(name, whole, instance.map_or(span, |instance| instance.span), storage, qualifiers);
         self.check_block(&mut variable, &written, ty);
         let variable = self.module.variables.add(variable);
         match instance {
@@ -87,7 +88,8 @@ impl Checker<'_> {
                     Key::Packing(packing) => buffer || packing != Packing::Std430,
                     _ => matches!(key, Key::Binding | Key::RowMajor(_) | Key::Align),
                 });
-                let (defaults, layout) = (if buffer { self.defaults.buffer } else { self.defaults.uniform }, &mut qualifiers.layout);
+                let (defaults, layout) =
+                    (if buffer { self.defaults.buffer } else { self.defaults.uniform }, &mut qualifiers.layout);
                 layout.packing = Some(layout.packing.or(defaults.packing).unwrap_or_default());
                 layout.row_major = Some(layout.row_major.or(defaults.row_major).unwrap_or_default());
                 self.check_placement(written, layout.packing);
@@ -98,10 +100,16 @@ impl Checker<'_> {
                 self.require(if possible { &features::IO_BLOCKS } else { &features::NEVER }, span, &what);
                 self.allow_words(written, self.interface_words(storage) & (STORAGE | words(&[Patch])), &what);
                 self.allow_layout(written, &what, |key| {
-                    key == Key::Location || (storage == Storage::Output && matches!(key, Key::Stream | Key::XfbBuffer | Key::XfbOffset | Key::XfbStride))
+                    key == Key::Location
+                        || (storage == Storage::Output
+                            && matches!(key, Key::Stream | Key::XfbBuffer | Key::XfbOffset | Key::XfbStride))
                 });
             }
-            _ => drop(self.error(&rules::INVALID_QUALIFIER, span, "a block must be a global `in`, `out`, `uniform` or `buffer`")),
+            _ => drop(self.error(
+                &rules::INVALID_QUALIFIER,
+                span,
+                "a block must be a global `in`, `out`, `uniform` or `buffer`",
+            )),
         }
         qualifiers
     }
@@ -119,7 +127,13 @@ impl Checker<'_> {
         }
     }
 
-    fn block_members(&mut self, block: &ast::Block, outer: &Written, inherited: &Qualifiers, storage: Storage) -> Vec<Member> {
+    fn block_members(
+        &mut self,
+        block: &ast::Block,
+        outer: &Written,
+        inherited: &Qualifiers,
+        storage: Storage,
+    ) -> Vec<Member> {
         let mut members = Vec::new();
         for line in &self.ast[block.members] {
             let written = self.qualifiers(line.qualifiers, false);
@@ -132,10 +146,19 @@ impl Checker<'_> {
             for member in &mut members[start..] {
                 inherit(&mut member.qualifiers, inherited);
                 if !self.is_plain_data(member.ty) {
-                    self.error(&rules::INVALID_TYPE, member.span, format!("a block cannot hold {}", self.quote(member.ty)));
+                    self.error(
+                        &rules::INVALID_TYPE,
+                        member.span,
+                        format!("a block cannot hold {}", self.quote(member.ty)),
+                    );
                 } else if matches!(storage, Storage::Input | Storage::Output) {
                     self.check_interface_type(member.ty, &member.qualifiers, storage, member.span);
-                    self.check_location(&written, member.ty, storage, member.qualifiers.layout.location.or(inherited.layout.location).is_some());
+                    self.check_location(
+                        &written,
+                        member.ty,
+                        storage,
+                        member.qualifiers.layout.location.or(inherited.layout.location).is_some(),
+                    );
                 }
                 if storage == Storage::Output {
                     self.place_output(&mut member.qualifiers, &written, member.ty);
@@ -147,7 +170,13 @@ impl Checker<'_> {
         members
     }
 
-    fn check_member_qualifiers(&mut self, written: &Written, outer: &Written, inherited: &Qualifiers, storage: Storage) {
+    fn check_member_qualifiers(
+        &mut self,
+        written: &Written,
+        outer: &Written,
+        inherited: &Qualifiers,
+        storage: Storage,
+    ) {
         let (what, own_storage) = ("a member of this block", outer.words & STORAGE);
         if matches!(storage, Storage::Input | Storage::Output) {
             self.allow_words(written, (self.interface_words(storage) & !STORAGE) | own_storage, what);
@@ -166,7 +195,11 @@ impl Checker<'_> {
         }
         for (key, own) in [(Key::Stream, inherited.layout.stream), (Key::XfbBuffer, inherited.layout.xfb_buffer)] {
             if let Some((value, span)) = written.layout.get(key).filter(|&(value, _)| value != own.unwrap_or(0)) {
-                self.error(&rules::INVALID_LAYOUT, span, format!("this is {value}, but the block's is {}", own.unwrap_or(0)));
+                self.error(
+                    &rules::INVALID_LAYOUT,
+                    span,
+                    format!("this is {value}, but the block's is {}", own.unwrap_or(0)),
+                );
             }
         }
     }
@@ -179,7 +212,11 @@ impl Checker<'_> {
             let runtime = storage == Storage::Buffer && index + 1 == count;
             let implicit = storage != Storage::Buffer && (!self.is_es() || member.name.starts_with("gl_"));
             if self.contains(element, Summary::HAS_UNSIZED) || (size == ArraySize::Unsized && !runtime && !implicit) {
-                self.error(&rules::INVALID_ARRAY, member.span, "only the last member of a buffer block can leave out its outer size");
+                self.error(
+                    &rules::INVALID_ARRAY,
+                    member.span,
+                    "only the last member of a buffer block can leave out its outer size",
+                );
                 member.ty = Type::ERROR;
             } else if size == ArraySize::Unsized && runtime {
                 member.ty = self.types.array(element, ArraySize::Runtime);
@@ -190,8 +227,16 @@ impl Checker<'_> {
     /// Members follow each other from the block's location, or from one of their own.
     fn locate_members(&mut self, members: &mut [Member], block: Option<u32>) {
         let is_located = |member: &Member| member.qualifiers.layout.location.is_some();
-        if let Some(member) = members.iter().find(|member| !is_located(member)).filter(|_| block.is_none() && members.iter().any(is_located)) {
-            self.error(&rules::INVALID_LAYOUT, member.span, "this member needs a `location`, since others have one and the block has none");
+        if let Some(member) = members
+            .iter()
+            .find(|member| !is_located(member))
+            .filter(|_| block.is_none() && members.iter().any(is_located))
+        {
+            self.error(
+                &rules::INVALID_LAYOUT,
+                member.span,
+                "this member needs a `location`, since others have one and the block has none",
+            );
         }
         let mut next = block;
         for member in members {
@@ -216,7 +261,8 @@ impl Checker<'_> {
         }
         let sizes = std::iter::successors(self.types.as_array(instance), |&(element, _)| self.types.as_array(element));
         let implicit = usize::from(!self.is_es() && !variable.per_vertex);
-        let (count, missing) = (sizes.clone().count(), sizes.skip(implicit).any(|(_, size)| size == ArraySize::Unsized));
+        let (count, missing) =
+            (sizes.clone().count(), sizes.skip(implicit).any(|(_, size)| size == ArraySize::Unsized));
         if missing {
             self.error(&rules::INVALID_ARRAY, variable.span, "this array of blocks needs a size");
         } else if count > 1 && self.is_es() {
@@ -233,9 +279,14 @@ impl Checker<'_> {
             let previous_end = std::mem::replace(&mut end, field.offset + field.layout.size);
             let offset = member.qualifiers.layout.offset?;
             if offset % field.layout.align != 0 {
-                Some((member.span, format!("the offset {offset} is not a multiple of this member's alignment, {}", field.layout.align)))
+                Some((
+                    member.span,
+                    format!("the offset {offset} is not a multiple of this member's alignment, {}", field.layout.align),
+                ))
             } else {
-                (offset < previous_end).then(|| (member.span, format!("the offset {offset} is before {previous_end}, where the last member ends")))
+                (offset < previous_end).then(|| {
+                    (member.span, format!("the offset {offset} is before {previous_end}, where the last member ends"))
+                })
             }
         });
         if let Some((span, message)) = fault {

@@ -16,12 +16,19 @@ use crate::{
 
 impl Checker<'_> {
     /// Finds the built-in that takes exactly these types. Failing that, adds those that need conversions.
-    pub(super) fn find_builtin(&mut self, name: &str, types: &[Type], candidates: &mut SmallVec<Candidate, 2>) -> Option<(u16, Type)> {
+    pub(super) fn find_builtin(
+        &mut self,
+        name: &str,
+        types: &[Type],
+        candidates: &mut SmallVec<Candidate, 2>,
+    ) -> Option<(u16, Type)> {
         let dialect = self.dialect;
-        let rows = builtins::functions_named(name).filter(|(_, row)| row.parameters.len() == types.len() && dialect.has(&row.gate));
+        let rows = builtins::functions_named(name)
+            .filter(|(_, row)| row.parameters.len() == types.len() && dialect.has(&row.gate));
         for (index, row) in rows.clone() {
             for generic in row.generics(types) {
-                if row.parameters.iter().zip(types).all(|(slot, &ty)| slot.resolve(generic, ty, &mut self.types) == ty) {
+                if row.parameters.iter().zip(types).all(|(slot, &ty)| slot.resolve(generic, ty, &mut self.types) == ty)
+                {
                     return Some((index, generic));
                 }
             }
@@ -47,14 +54,17 @@ impl Checker<'_> {
     pub(super) fn nearby_builtins(&mut self, name: &str, types: &[Type]) -> Vec<Parameters> {
         let mut found = Vec::new();
         let fallbacks = [Type::FLOAT, Type::vector(Scalar::Float, 3), Type::matrix(Scalar::Float, 3, 3)];
-        for (_, row) in builtins::functions_named(name).filter(|(_, row)| self.dialect.has(&row.gate)).collect::<Vec<_>>() {
+        for (_, row) in
+            builtins::functions_named(name).filter(|(_, row)| self.dialect.has(&row.gate)).collect::<Vec<_>>()
+        {
             let like = |ty: &Type| row.generics(&[*ty; 6]);
             let mut generics: Vec<_> = types.iter().flat_map(like).collect();
             if generics.is_empty() {
                 generics.extend(fallbacks.iter().flat_map(like));
             }
             let doubles = self.has(&features::DOUBLES);
-            generics.retain(|generic| doubles || generic.numeric().is_none_or(|numeric| numeric.scalar != Scalar::Double));
+            generics
+                .retain(|generic| doubles || generic.numeric().is_none_or(|numeric| numeric.scalar != Scalar::Double));
             for generic in generics {
                 let parameters = self.builtin_parameters(row, generic, types);
                 if !found.contains(&parameters) {
@@ -106,7 +116,9 @@ impl Checker<'_> {
             }
         };
         let ty = row.result.resolve(generic, Type::VOID, &mut self.types);
-        let precision = self.builtin_precision(row.meaning, &args).filter(|_| ty.numeric().is_some_and(|n| n.scalar != Scalar::Bool));
+        let precision = self
+            .builtin_precision(row.meaning, &args)
+            .filter(|_| ty.numeric().is_some_and(|n| n.scalar != Scalar::Bool));
         let kind = ExprKind::Builtin { function: row.meaning, overload, args: self.module.expr_lists.add_list(args) };
         Some(self.add(kind, ty, span, precision, value))
     }
@@ -138,12 +150,16 @@ impl Checker<'_> {
             let storage = self.module.root_variable(arg).map(|root| self.module[root].storage);
             let fault = match slot {
                 Slot::Offset | Slot::Offsets => self.constant_outside(arg, "a texel offset", limits::TEXEL_OFFSETS),
-                Slot::ConstInt if matches!(row.meaning, Builtin::Texture(_)) => self.constant_outside(arg, "the component", [0, 3]),
+                Slot::ConstInt if matches!(row.meaning, Builtin::Texture(_)) => {
+                    self.constant_outside(arg, "the component", [0, 3])
+                }
                 Slot::ConstInt => self.constant_outside(arg, "the stream", [0, limits::STREAMS as i32 - 1]),
                 Slot::Memory if !matches!(storage, Some(Storage::Buffer | Storage::Shared)) => {
                     Some(format!("`{}` works only on `buffer` and `shared` variables", row.name))
                 }
-                Slot::Interpolant if !self.is_interpolant(arg) => Some(format!("`{}` needs an input variable", row.name)),
+                Slot::Interpolant if !self.is_interpolant(arg) => {
+                    Some(format!("`{}` needs an input variable", row.name))
+                }
                 _ => None,
             };
             if let Some(fault) = fault {
@@ -186,8 +202,15 @@ impl Checker<'_> {
             self.error(&rules::READ_OF_WRITEONLY, span, format!("`{}` cannot read a `writeonly` image", row.name));
         } else if memory.readonly && row.meaning != Builtin::ImageLoad {
             self.error(&rules::NOT_ASSIGNABLE, span, format!("`{}` cannot write a `readonly` image", row.name));
-        } else if matches!(row.meaning, Builtin::ImageAtomic(_)) && self.is_es() && !format.is_none_or(ImageFormat::is_one_word) {
-            self.error(&rules::INVALID_ARGUMENT, span, format!("`{}` needs the format `r32i`, `r32ui` or `r32f`", row.name));
+        } else if matches!(row.meaning, Builtin::ImageAtomic(_))
+            && self.is_es()
+            && !format.is_none_or(ImageFormat::is_one_word)
+        {
+            self.error(
+                &rules::INVALID_ARGUMENT,
+                span,
+                format!("`{}` needs the format `r32i`, `r32ui` or `r32f`", row.name),
+            );
         }
     }
 

@@ -12,8 +12,8 @@ use crate::builtins::variables::{PER_VERTEX, UNIFORMS, UniformRow, UniformType, 
 use crate::extension::Extension::*;
 use crate::gate::{COMP, GEOM, Gate, TESC, TESE};
 use crate::{
-    ArraySize, BuiltinVariable, Constant, ExprId, ExprKind, Member, Precision, Qualifiers, Scalar, StageLayout, Storage,
-    Struct, Type, Variable, VariableId, features, limits, rules, suggest,
+    ArraySize, BuiltinVariable, Constant, ExprId, ExprKind, Member, Precision, Qualifiers, Scalar, StageLayout,
+    Storage, Struct, Type, Variable, VariableId, features, limits, rules, suggest,
 };
 
 const GL_IN: Gate = features::ALWAYS.only(TESC | TESE | GEOM);
@@ -25,7 +25,11 @@ fn all_names() -> impl Iterator<Item = (&'static str, &'static Gate)> + Clone {
     let variables = PER_VERTEX.iter().chain(VARIABLES).map(|row| (row.name, &row.gate));
     let uniforms = UNIFORMS.iter().flat_map(|row| row.names.split(' ').map(|name| (name, &row.gate)));
     let constants = CONSTANTS.iter().flat_map(|row| row.names.iter().map(|&name| (name, &row.gate)));
-    variables.chain(uniforms).chain(constants).chain([("in", &GL_IN), ("out", &GL_OUT), ("WorkGroupSize", &WORKGROUP_SIZE)])
+    variables.chain(uniforms).chain(constants).chain([
+        ("in", &GL_IN),
+        ("out", &GL_OUT),
+        ("WorkGroupSize", &WORKGROUP_SIZE),
+    ])
 }
 
 impl<'a> Checker<'a> {
@@ -35,20 +39,28 @@ impl<'a> Checker<'a> {
             return Some(self.variable(variable, span));
         }
         let short = &name[3..];
-        let (scalar, value) = if let Some(row) = CONSTANTS.iter().find(|row| self.has(&row.gate) && row.names.contains(&short)) {
-            (Scalar::Int, row.value.to_vec())
-        } else if short == "WorkGroupSize" && self.has(&WORKGROUP_SIZE) {
-            let Some(size) = self.module.layout.local_size.or(self.stage.is_none().then_some([1; 3])) else {
-                return self.fail(&rules::MISSING_LAYOUT, span, "`gl_WorkGroupSize` is used before `layout(local_size_x = ...) in;`");
+        let (scalar, value) =
+            if let Some(row) = CONSTANTS.iter().find(|row| self.has(&row.gate) && row.names.contains(&short)) {
+                (Scalar::Int, row.value.to_vec())
+            } else if short == "WorkGroupSize" && self.has(&WORKGROUP_SIZE) {
+                let Some(size) = self.module.layout.local_size.or(self.stage.is_none().then_some([1; 3])) else {
+                    return self.fail(
+                        &rules::MISSING_LAYOUT,
+                        span,
+                        "`gl_WorkGroupSize` is used before `layout(local_size_x = ...) in;`",
+                    );
+                };
+                (Scalar::Uint, size.to_vec())
+            } else {
+                let diagnostic = self.missing_builtin(name, span);
+                self.report(diagnostic);
+                return None;
             };
-            (Scalar::Uint, size.to_vec())
-        } else {
-            let diagnostic = self.missing_builtin(name, span);
-            self.report(diagnostic);
-            return None;
-        };
         let ty = Type::vector(scalar, value.len() as u8);
-        let value = self.module.constants.add_list(value.into_iter().map(|bits| Constant { kind: scalar.kind(), bits: bits.into() }));
+        let value = self
+            .module
+            .constants
+            .add_list(value.into_iter().map(|bits| Constant { kind: scalar.kind(), bits: bits.into() }));
         Some(self.add(ExprKind::Literal, ty, span, None, value))
     }
 
@@ -56,16 +68,21 @@ impl<'a> Checker<'a> {
     fn missing_builtin(&self, name: &str, span: Span) -> Diagnostic {
         let gates = all_names().filter(|&(known, _)| known == &name[3..]).map(|(_, gate)| gate);
         let Some(gate) = gates.min_by_key(|gate| (!self.dialect.in_stage(gate), !self.has(gate))) else {
-            let mut diagnostic = Diagnostic::error(&rules::UNDECLARED, span, format!("no built-in variable is named `{name}`"));
-            let names: Vec<_> = all_names().filter(|(_, gate)| self.has(gate)).map(|(name, _)| format!("gl_{name}")).collect();
+            let mut diagnostic =
+                Diagnostic::error(&rules::UNDECLARED, span, format!("no built-in variable is named `{name}`"));
+            let names: Vec<_> =
+                all_names().filter(|(_, gate)| self.has(gate)).map(|(name, _)| format!("gl_{name}")).collect();
             suggest::offer(&mut diagnostic, name, names.iter().map(String::as_str));
             return diagnostic;
         };
         if self.has(gate) {
             let mut diagnostic = Diagnostic::error(&rules::UNDECLARED, span, format!("`{name}` is not declared here"));
             match &self.facts.per_vertex[1] {
-                _ if self.stage == Some(Stage::TessControl) => diagnostic.help(format!("write `gl_out[gl_InvocationID].{name}`")),
-                block => diagnostic.label(block.as_ref().map_or(Span::NONE, |block| block.0), "this redeclaration leaves it out"),
+                _ if self.stage == Some(Stage::TessControl) => {
+                    diagnostic.help(format!("write `gl_out[gl_InvocationID].{name}`"))
+                }
+                block => diagnostic
+                    .label(block.as_ref().map_or(Span::NONE, |block| block.0), "this redeclaration leaves it out"),
             };
             return diagnostic;
         }
@@ -88,14 +105,29 @@ impl<'a> Checker<'a> {
             self.require(&row.gate, span, format_args!("`{name}`"));
             let Member { ty, qualifiers, builtin, .. } = self.builtin_member(row);
             Variable { builtin, ..Variable::new(name, ty, Span::NONE, row.storage, qualifiers) }
-        } else if let Some((_, _, storage)) = [("in", GL_IN, Storage::Input), ("out", GL_OUT, Storage::Output)].into_iter().find(|(known, gate, _)| *known == short && self.has(gate)) {
+        } else if let Some((_, _, storage)) = [("in", GL_IN, Storage::Input), ("out", GL_OUT, Storage::Output)]
+            .into_iter()
+            .find(|(known, gate, _)| *known == short && self.has(gate))
+        {
             let members = self.per_vertex_members();
-            let block = self.types.add_struct(Struct { name: "gl_PerVertex".into(), span: Span::NONE, is_block: true, members });
-            let mut variable = Variable::new(name, self.types.array(block, ArraySize::Unsized), Span::NONE, storage, Qualifiers::default());
+            let block = self.types.add_struct(Struct {
+                name: "gl_PerVertex".into(),
+                span: Span::NONE,
+                is_block: true,
+                members,
+            });
+            let mut variable = Variable::new(
+                name,
+                self.types.array(block, ArraySize::Unsized),
+                Span::NONE,
+                storage,
+                Qualifiers::default(),
+            );
             self.shape_per_vertex(&mut variable);
             variable
         } else {
-            let row = UNIFORMS.iter().find(|row| self.has(&row.gate) && row.names.split(' ').any(|known| known == short))?;
+            let row =
+                UNIFORMS.iter().find(|row| self.has(&row.gate) && row.names.split(' ').any(|known| known == short))?;
             self.builtin_uniform(name, row)
         };
         let variable = self.module.variables.add(variable);
@@ -106,7 +138,12 @@ impl<'a> Checker<'a> {
     fn builtin_member(&mut self, row: &VariableRow) -> Member {
         use BuiltinVariable::*;
         let size = match row.builtin {
-            FragData if !self.has(&features::DESKTOP.or(&[EXT_draw_buffers])) && self.target == glisk_syntax::Target::WebGl => Some(ArraySize::Fixed(1)),
+            FragData
+                if !self.has(&features::DESKTOP.or(&[EXT_draw_buffers]))
+                    && self.target == glisk_syntax::Target::WebGl =>
+            {
+                Some(ArraySize::Fixed(1))
+            }
             _ => row.size,
         };
         let qualifiers = Qualifiers {
@@ -121,7 +158,8 @@ impl<'a> Checker<'a> {
 
     fn per_vertex_members(&mut self) -> Vec<Member> {
         let dialect = self.dialect;
-        let mut members: Vec<_> = PER_VERTEX.iter().filter(|row| dialect.has(&row.gate)).map(|row| self.builtin_member(row)).collect();
+        let mut members: Vec<_> =
+            PER_VERTEX.iter().filter(|row| dialect.has(&row.gate)).map(|row| self.builtin_member(row)).collect();
         members.dedup_by_key(|member| member.builtin);
         members
     }
@@ -132,8 +170,19 @@ impl<'a> Checker<'a> {
             UniformType::Is(ty) => ty,
             UniformType::Struct(name, lines) => {
                 let names = lines.iter().flat_map(|&(ty, names)| names.split(' ').map(move |name| (ty, name)));
-                let members = names.map(|(ty, name)| Member { name: name.into(), ty, span: Span::NONE, qualifiers, builtin: None });
-                self.types.add_struct(Struct { name: name.into(), span: Span::NONE, is_block: false, members: members.collect() })
+                let members = names.map(|(ty, name)| Member {
+                    name: name.into(),
+                    ty,
+                    span: Span::NONE,
+                    qualifiers,
+                    builtin: None,
+                });
+                self.types.add_struct(Struct {
+                    name: name.into(),
+                    span: Span::NONE,
+                    is_block: false,
+                    members: members.collect(),
+                })
             }
         };
         let ty = row.size.map_or(element, |size| self.types.array(element, ArraySize::Fixed(size)));
@@ -141,7 +190,10 @@ impl<'a> Checker<'a> {
             "gl_DepthRange" => &[0.0, 1.0, 1.0],
             _ => &[],
         };
-        let value = self.module.constants.add_list(initial.iter().map(|&part| Constant { kind: Kind::Float, bits: Kind::Float.encode(part) }));
+        let value = self
+            .module
+            .constants
+            .add_list(initial.iter().map(|&part| Constant { kind: Kind::Float, bits: Kind::Float.encode(part) }));
         Variable { value, ..Variable::new(name, ty, Span::NONE, Storage::Uniform, qualifiers) }
     }
 
@@ -157,7 +209,13 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a global declaration of a built-in's name. Says whether there is such a built-in.
-    pub(super) fn redeclare_builtin(&mut self, declarator: &ast::Declarator, written: &Written, storage: Storage, ty: Type) -> bool {
+    pub(super) fn redeclare_builtin(
+        &mut self,
+        declarator: &ast::Declarator,
+        written: &Written,
+        storage: Storage,
+        ty: Type,
+    ) -> bool {
         use BuiltinVariable::*;
         let (name, span) = (self.name(declarator.name.name), declarator.name.span);
         let Some(id) = self.builtin_variable(name, span) else { return false };
@@ -167,7 +225,9 @@ impl<'a> Checker<'a> {
             Some(TexCoord | ClipDistance | CullDistance) => features::ALWAYS,
             Some(FragCoord) => FRAG_COORD,
             Some(FragDepth) => FRAG_DEPTH,
-            Some(FrontColor | BackColor | FrontSecondaryColor | BackSecondaryColor | Color | SecondaryColor) => features::GLSL_130,
+            Some(FrontColor | BackColor | FrontSecondaryColor | BackSecondaryColor | Color | SecondaryColor) => {
+                features::GLSL_130
+            }
             Some(Position | PointSize | ClipVertex | FogFragCoord) => separable,
             _ => features::NEVER,
         };
@@ -191,7 +251,11 @@ impl<'a> Checker<'a> {
             ""
         };
         if !fault.is_empty() {
-            self.error(&rules::INVALID_REDECLARATION, span, format!("`{name}` cannot be redeclared like this: {fault}"));
+            self.error(
+                &rules::INVALID_REDECLARATION,
+                span,
+                format!("`{name}` cannot be redeclared like this: {fault}"),
+            );
         }
         self.check_builtin_array_size(old.builtin, self.types.scalar_count(ty), span);
         self.redeclare_fragment_layout(&old, written, span);
@@ -215,14 +279,22 @@ impl<'a> Checker<'a> {
                 ..self.module.layout
             },
             Some(BuiltinVariable::FragDepth) => {
-                let depth = written.layout.0.iter().find_map(|item| if let Key::Depth(depth) = item.key { Some(depth) } else { None });
+                let depth = written
+                    .layout
+                    .0
+                    .iter()
+                    .find_map(|item| if let Key::Depth(depth) = item.key { Some(depth) } else { None });
                 StageLayout { depth, ..self.module.layout }
             }
             _ => return,
         };
         if !old.span.is_none() && layout != self.module.layout {
-            self.error(&rules::INVALID_REDECLARATION, span, format!("`{}` was redeclared with another layout", old.name))
-                .label(old.span, "redeclared here");
+            self.error(
+                &rules::INVALID_REDECLARATION,
+                span,
+                format!("`{}` was redeclared with another layout", old.name),
+            )
+            .label(old.span, "redeclared here");
         }
         self.module.layout = layout;
     }
@@ -231,33 +303,51 @@ impl<'a> Checker<'a> {
     pub(super) fn redeclare_per_vertex(&mut self, block: &ast::Block, storage: Storage, members: &mut [Member]) {
         let span = block.name.span;
         let input = storage == Storage::Input;
-        let instance = [(input, "gl_in"), (self.stage == Some(Stage::TessControl), "gl_out")].into_iter().find(|pair| pair.0).map(|pair| pair.1);
+        let instance = [(input, "gl_in"), (self.stage == Some(Stage::TessControl), "gl_out")]
+            .into_iter()
+            .find(|pair| pair.0)
+            .map(|pair| pair.1);
         let is_part = |variable: &Variable| match instance {
             Some(instance) => variable.name == instance,
             None => variable.storage == storage && PER_VERTEX.iter().any(|row| Some(row.builtin) == variable.builtin),
         };
-        let fault = if !matches!(storage, Storage::Input | Storage::Output) || !self.has(if input { &GL_IN } else { &PER_VERTEX[0].gate }) {
+        let fault = if !matches!(storage, Storage::Input | Storage::Output)
+            || !self.has(if input { &GL_IN } else { &PER_VERTEX[0].gate })
+        {
             "this stage has no such `gl_PerVertex`".into()
         } else if block.instance.map(|instance| self.name(instance.name.name)) != instance {
             instance.map_or("it cannot have an instance name".into(), |name| format!("its instance must be `{name}[]`"))
-        } else if self.builtins.values().any(|&id| is_part(&self.module[id]) && (self.module[id].is_used() || !self.module[id].span.is_none())) {
+        } else if self
+            .builtins
+            .values()
+            .any(|&id| is_part(&self.module[id]) && (self.module[id].is_used() || !self.module[id].span.is_none()))
+        {
             "a member has already been used or redeclared".into()
         } else {
             String::new()
         };
         if !fault.is_empty() {
-            self.error(&rules::INVALID_REDECLARATION, span, format!("`gl_PerVertex` cannot be redeclared like this: {fault}"));
+            self.error(
+                &rules::INVALID_REDECLARATION,
+                span,
+                format!("`gl_PerVertex` cannot be redeclared like this: {fault}"),
+            );
         }
         let known = self.per_vertex_members();
         for member in members.iter_mut() {
             let element = |ty| self.types.as_array(ty).map_or((ty, false), |(element, _)| (element, true));
             match known.iter().find(|known| known.name == member.name && element(known.ty) == element(member.ty)) {
                 Some(known) => member.builtin = known.builtin,
-                None => drop(self.error(&rules::INVALID_REDECLARATION, member.span, format!("`gl_PerVertex` has no `{}` of this type", member.name))),
+                None => drop(self.error(
+                    &rules::INVALID_REDECLARATION,
+                    member.span,
+                    format!("`gl_PerVertex` has no `{}` of this type", member.name),
+                )),
             }
             self.check_builtin_array_size(member.builtin, self.types.scalar_count(member.ty), member.span);
         }
-        self.facts.per_vertex[usize::from(!input)] = Some((span, members.iter().filter_map(|member| member.builtin).collect()));
+        self.facts.per_vertex[usize::from(!input)] =
+            Some((span, members.iter().filter_map(|member| member.builtin).collect()));
     }
 }
 

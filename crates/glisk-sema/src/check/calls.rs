@@ -45,10 +45,15 @@ impl Checker<'_> {
             Some(Entity::Variable(uniform)) if self.contains(self.module[uniform].ty, Summary::HAS_SUBROUTINE) => {
                 self.call_subroutine(callee, dimensions, args, span)
             }
-            Some(Entity::Variable(_) | Entity::Member(..)) if !self.functions_are_apart() => {
-                self.fail(&rules::INVALID_TYPE, callee.span, format!("`{name}` is a variable here, so it cannot be called"))
-            }
-            _ if matches!(entity, Some(Entity::Type(_))) || !dimensions.is_empty() || (entity.is_none() && type_name(name).is_some()) => {
+            Some(Entity::Variable(_) | Entity::Member(..)) if !self.functions_are_apart() => self.fail(
+                &rules::INVALID_TYPE,
+                callee.span,
+                format!("`{name}` is a variable here, so it cannot be called"),
+            ),
+            _ if matches!(entity, Some(Entity::Type(_)))
+                || !dimensions.is_empty()
+                || (entity.is_none() && type_name(name).is_some()) =>
+            {
                 let element = self.named_type(callee);
                 if !dimensions.is_empty() {
                     self.require(&features::GLSL_120, span, "an array constructor");
@@ -86,7 +91,8 @@ impl Checker<'_> {
         }
         let ranked = !own || self.has(&features::INT_TO_UINT);
         let is_best = |&index: &usize| {
-            let better = |other: &Candidate| ranked && is_better(&candidates[index].parameters, &other.parameters, &types);
+            let better =
+                |other: &Candidate| ranked && is_better(&candidates[index].parameters, &other.parameters, &types);
             candidates.iter().enumerate().all(|(other_index, other)| other_index == index || better(other))
         };
         match (0..candidates.len()).find(is_best).map(|index| candidates[index].callee) {
@@ -94,7 +100,10 @@ impl Checker<'_> {
             Some(Callee::Builtin(row, generic)) => self.call_builtin(row, generic, args, span),
             None => {
                 let name = self.name(callee.name);
-                let message = format!("the call `{}` is ambiguous", self.signature(name, types.iter().map(|&ty| (ty, Direction::In))));
+                let message = format!(
+                    "the call `{}` is ambiguous",
+                    self.signature(name, types.iter().map(|&ty| (ty, Direction::In)))
+                );
                 let mut diagnostic = Diagnostic::error(&rules::AMBIGUOUS_CALL, span, message);
                 for candidate in candidates {
                     diagnostic.note(format!("it could be `{}`", self.signature(name, candidate.parameters)));
@@ -141,7 +150,8 @@ impl Checker<'_> {
         for (index, (ty, direction)) in self.parameters(function).into_iter().enumerate() {
             args[index] = self.pass(args[index], ty, direction);
             if self.contains(ty, Summary::HAS_IMAGE) {
-                let (given, taken) = (self.memory(args[index]), self.module[self.module[function].parameters[index]].qualifiers.memory);
+                let (given, taken) =
+                    (self.memory(args[index]), self.module[self.module[function].parameters[index]].qualifiers.memory);
                 let pairs = [
                     ("coherent", given.coherent, taken.coherent),
                     ("volatile", given.volatile, taken.volatile),
@@ -169,10 +179,18 @@ impl Checker<'_> {
         expr
     }
 
-    fn call_subroutine(&mut self, name: Ident, indices: ast::List<ast::Dimension>, args: Args, span: Span) -> Option<ExprId> {
+    fn call_subroutine(
+        &mut self,
+        name: Ident,
+        indices: ast::List<ast::Dimension>,
+        args: Args,
+        span: Span,
+    ) -> Option<ExprId> {
         let mut uniform = self.named(name)?;
         for index in &self.ast[indices] {
-            let Some(value) = index.size else { return self.fail(&rules::INVALID_INDEX, index.span, "an index is missing") };
+            let Some(value) = index.size else {
+                return self.fail(&rules::INVALID_INDEX, index.span, "an index is missing");
+            };
             let value = self.value(value);
             uniform = self.index(uniform, value, name.span.to(index.span))?;
         }
@@ -183,7 +201,8 @@ impl Checker<'_> {
         let types: Vec<_> = args.iter().map(|&arg| self.type_of(arg)).collect::<Option<_>>()?;
         let parameters = self.parameters(function);
         if !self.accepts(&parameters, &types) {
-            let message = format!("the arguments do not fit `{}`", self.signature(&self.module[function].name, parameters));
+            let message =
+                format!("the arguments do not fit `{}`", self.signature(&self.module[function].name, parameters));
             return self.fail(&rules::NO_MATCHING_OVERLOAD, span, message);
         }
         let args = self.pass_all(function, args);
@@ -192,7 +211,8 @@ impl Checker<'_> {
 
     /// `name(float, out vec2)`
     pub(super) fn signature(&self, name: &str, parameters: impl IntoIterator<Item = (Type, Direction)>) -> String {
-        let spell = |(ty, direction)| format!("{}{}", ["", "out ", "inout "][direction as usize], self.types.display(ty));
+        let spell =
+            |(ty, direction)| format!("{}{}", ["", "out ", "inout "][direction as usize], self.types.display(ty));
         format!("{name}({})", parameters.into_iter().map(spell).collect::<Vec<_>>().join(", "))
     }
 
@@ -211,7 +231,12 @@ impl Checker<'_> {
         if own.is_empty() && builtins::functions_named(name).next().is_none() {
             let dialect = self.dialect;
             let builtins = FUNCTIONS.iter().filter(|row| dialect.has(&row.gate)).map(|row| row.name);
-            let diagnostic = self.undeclared(callee, "function", |entity| matches!(entity, Entity::Functions | Entity::Type(_)), builtins);
+            let diagnostic = self.undeclared(
+                callee,
+                "function",
+                |entity| matches!(entity, Entity::Functions | Entity::Type(_)),
+                builtins,
+            );
             super::builtin_calls::suggest_translation(diagnostic, name);
             return None;
         }
@@ -227,11 +252,16 @@ impl Checker<'_> {
         };
         candidates.sort_by_key(distance);
         let call = self.signature(name, types.iter().map(|&ty| (ty, Direction::In)));
-        let mut diagnostic = Diagnostic::error(&rules::NO_MATCHING_OVERLOAD, span, format!("no function matches the call `{call}`"));
+        let mut diagnostic =
+            Diagnostic::error(&rules::NO_MATCHING_OVERLOAD, span, format!("no function matches the call `{call}`"));
         if let Some(nearest) = candidates.first().filter(|nearest| nearest.len() == args.len())
-            && let Some(index) = (0..args.len()).find(|&index| !self.accepts(&nearest[index..=index], &types[index..=index]))
+            && let Some(index) =
+                (0..args.len()).find(|&index| !self.accepts(&nearest[index..=index], &types[index..=index]))
         {
-            diagnostic.label(self.module[args[index]].span, format!("the closest takes {} here", self.quote(nearest[index].0)));
+            diagnostic.label(
+                self.module[args[index]].span,
+                format!("the closest takes {} here", self.quote(nearest[index].0)),
+            );
             self.suggest_conversion(&mut diagnostic, args[index], nearest[index].0);
         }
         for parameters in candidates.into_iter().take(LISTED) {

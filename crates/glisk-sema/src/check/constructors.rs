@@ -13,7 +13,9 @@ impl Checker<'_> {
         match self.types.kind(ty) {
             TypeKind::Numeric(shape) => self.construct_numeric(shape, &args, span),
             TypeKind::Error => None,
-            TypeKind::Array { .. } | TypeKind::Struct(_) if self.is_plain_data(ty) && self.types.innermost(ty) != Type::VOID => {
+            TypeKind::Array { .. } | TypeKind::Struct(_)
+                if self.is_plain_data(ty) && self.types.innermost(ty) != Type::VOID =>
+            {
                 self.construct_from_parts(ty, args, span)
             }
             _ => self.fail(&rules::INVALID_CONSTRUCTOR, span, format!("{} has no constructor", self.quote(ty))),
@@ -25,7 +27,11 @@ impl Checker<'_> {
         for &arg in args {
             let (ty, at) = (self.type_of(arg)?, self.module[arg].span);
             let Some(part) = ty.numeric() else {
-                return self.fail(&rules::INVALID_CONSTRUCTOR, at, format!("`{shape}` cannot be made from {}", self.quote(ty)));
+                return self.fail(
+                    &rules::INVALID_CONSTRUCTOR,
+                    at,
+                    format!("`{shape}` cannot be made from {}", self.quote(ty)),
+                );
             };
             if given >= shape.count() {
                 let message = format!("too many arguments: `{shape}` is already complete before this one");
@@ -38,7 +44,11 @@ impl Checker<'_> {
         if from_matrix && shape.is_matrix() {
             self.require(&crate::gate::since(120, 100), span, "making a matrix from a matrix");
             if args.len() > 1 {
-                return self.fail(&rules::INVALID_CONSTRUCTOR, span, "a matrix made from a matrix takes no other argument");
+                return self.fail(
+                    &rules::INVALID_CONSTRUCTOR,
+                    span,
+                    "a matrix made from a matrix takes no other argument",
+                );
             }
         } else if given != 1 && given < shape.count() {
             let message = format!("`{shape}` needs {} components, but is given {given}", shape.count());
@@ -111,10 +121,15 @@ impl Checker<'_> {
             return None;
         }
         let Some(first) = self.part_type(ty, 0) else {
-            return self.fail(&rules::INVALID_CONSTRUCTOR, span, format!("{} cannot be made from a `{{ }}` list", self.quote(ty)));
+            return self.fail(
+                &rules::INVALID_CONSTRUCTOR,
+                span,
+                format!("{} cannot be made from a `{{ }}` list", self.quote(ty)),
+            );
         };
         let parts = self.ast[parts].iter().enumerate();
-        let parts: Vec<_> = parts.map(|(index, &part)| self.initializer(part, self.part_type(ty, index).unwrap_or(first))).collect();
+        let parts: Vec<_> =
+            parts.map(|(index, &part)| self.initializer(part, self.part_type(ty, index).unwrap_or(first))).collect();
         self.construct_from_parts(ty, parts.into_iter().collect::<Option<_>>()?, span)
     }
 }

@@ -47,7 +47,9 @@ impl Checker<'_> {
             ArrayCall { callee, dimensions, arguments } => self.call(callee, dimensions, arguments, span),
             Method { base, name, arguments } => self.method(base, name, arguments, span),
             String(_) => self.fail(&rules::INVALID_TYPE, span, "GLSL has no strings"),
-            InitializerList(_) => self.fail(&rules::INVALID_CONSTRUCTOR, span, "only a declaration can take a `{ }` list"),
+            InitializerList(_) => {
+                self.fail(&rules::INVALID_CONSTRUCTOR, span, "only a declaration can take a `{ }` list")
+            }
             Error => None,
         };
         checked.unwrap_or_else(|| self.add(ExprKind::Error, Type::ERROR, span, None, List::EMPTY))
@@ -55,7 +57,12 @@ impl Checker<'_> {
 
     /// Reports an error, and gives nothing.
     #[cold]
-    pub(super) fn fail<T>(&mut self, rule: &'static glisk_syntax::Rule, span: Span, message: impl Into<String>) -> Option<T> {
+    pub(super) fn fail<T>(
+        &mut self,
+        rule: &'static glisk_syntax::Rule,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Option<T> {
         self.error(rule, span, message);
         None
     }
@@ -132,7 +139,12 @@ impl Checker<'_> {
             let what = if entity == Some(Entity::Functions) { "a function" } else { "a type" };
             return self.fail(&rules::INVALID_TYPE, name.span, format!("`{text}` is {what}, not a value"));
         }
-        self.undeclared(name, "variable", |entity| matches!(entity, Entity::Variable(_) | Entity::Member(..)), [].into_iter());
+        self.undeclared(
+            name,
+            "variable",
+            |entity| matches!(entity, Entity::Variable(_) | Entity::Member(..)),
+            [].into_iter(),
+        );
         None
     }
 
@@ -165,9 +177,10 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn converts(&self, from: Type, to: Type) -> bool {
         from == to
-            || from.numeric().zip(to.numeric()).is_some_and(|(a, b)| {
-                a.with_scalar(b.scalar) == to && self.widens(a.scalar, b.scalar)
-            })
+            || from
+                .numeric()
+                .zip(to.numeric())
+                .is_some_and(|(a, b)| a.with_scalar(b.scalar) == to && self.widens(a.scalar, b.scalar))
     }
 
     /// `expr` with components of type `scalar`.
@@ -218,7 +231,10 @@ impl Checker<'_> {
         if let Some((_, suffix)) = suffix {
             diagnostic.help(format!("write `{text}{suffix}`")).fix(span.after(), suffix);
         } else if from.is_scalar() || from.with_scalar(to.scalar) == ty {
-            diagnostic.help(format!("convert it with `{to}(...)`")).fix(span.before(), format!("{to}(")).fix(span.after(), ")");
+            diagnostic
+                .help(format!("convert it with `{to}(...)`"))
+                .fix(span.before(), format!("{to}("))
+                .fix(span.after(), ")");
         } else if !from.is_matrix() && !to.is_matrix() && from.rows > to.rows {
             diagnostic.help(format!("pick components, such as `.{}`", &"xyzw"[..to.count()]));
         }
@@ -235,7 +251,11 @@ impl Checker<'_> {
     pub(super) fn constant_integer(&mut self, expr: ExprId, what: &str) -> Option<i64> {
         let (ty, span) = (self.type_of(expr)?, self.module[expr].span);
         if ty != Type::INT && ty != Type::UINT {
-            return self.fail(&rules::TYPE_MISMATCH, span, format!("{what} must be an integer, but this is {}", self.quote(ty)));
+            return self.fail(
+                &rules::TYPE_MISMATCH,
+                span,
+                format!("{what} must be an integer, but this is {}", self.quote(ty)),
+            );
         }
         self.require_constant(expr, what).then(|| self.module[self.module[expr].value][0].number() as i64)
     }

@@ -68,6 +68,10 @@ impl Checker<'_> {
 
     /// The `len` flat scalars of `base` from `offset` on, if it is constant.
     pub(super) fn fold_part(&self, base: ExprId, offset: u32, len: u32) -> List<Constant> {
-        if self.is_constant(base) { arena::part(self.module[base].value, offset as usize, len as usize) } else { List::EMPTY }
+        if self.is_constant(base) {
+            arena::part(self.module[base].value, offset as usize, len as usize)
+        } else {
+            List::EMPTY
+        }
     }
 }

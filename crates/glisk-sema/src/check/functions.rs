@@ -24,10 +24,19 @@ impl Checker<'_> {
             self.error(&rules::INVALID_FUNCTION, name.span, "a function cannot be declared inside another");
         }
         let result = self.result_type(&declared.result);
-        let qualifiers = Qualifiers { precision: self.precision(&written, result, declared.result.span), ..written.resolve() };
+        let qualifiers =
+            Qualifiers { precision: self.precision(&written, result, declared.result.span), ..written.resolve() };
         let list = self.parameter_list(declared);
         let parameters = list.iter().map(|parameter| self.parameter(parameter)).collect();
-        let function = Function { name: self.name(name.name).into(), span: name.span, result, qualifiers, parameters, body: None, subroutine: None };
+        let function = Function {
+            name: self.name(name.name).into(),
+            span: name.span,
+            result,
+            qualifiers,
+            parameters,
+            body: None,
+            subroutine: None,
+        };
         let id = if written.words & SUBROUTINE != 0 && written.subroutine.is_empty() {
             self.declare_subroutine_type(declared, function)
         } else {
@@ -73,7 +82,13 @@ impl Checker<'_> {
         let base = self.type_spec(&parameter.ty);
         let ty = self.with_dimensions(base, parameter.dimensions);
         let ty = self.signature_type(ty, &parameter.ty);
-        let direction = if written.has(InOut) { Direction::InOut } else if written.has(Out) { Direction::Out } else { Direction::In };
+        let direction = if written.has(InOut) {
+            Direction::InOut
+        } else if written.has(Out) {
+            Direction::Out
+        } else {
+            Direction::In
+        };
         let memory = if self.contains(ty, Summary::HAS_IMAGE) { MEMORY } else { 0 };
         let allowed = PRECISION | memory | words(&[In, Out, InOut, Precise]);
         if direction == Direction::In {
@@ -81,7 +96,11 @@ impl Checker<'_> {
         } else {
             self.allow_only(&written, allowed, "a parameter that is written back");
             if !self.is_plain_data(ty) {
-                self.error(&rules::INVALID_TYPE, parameter.span, format!("{} can only be an `in` parameter", self.quote(ty)));
+                self.error(
+                    &rules::INVALID_TYPE,
+                    parameter.span,
+                    format!("{} can only be an `in` parameter", self.quote(ty)),
+                );
             } else if self.types.as_array(ty).is_some() {
                 self.require(&crate::gate::since(120, 100), parameter.span, "an array as an `out` parameter");
             }
@@ -108,7 +127,11 @@ impl Checker<'_> {
         if let Some((index, span)) = index {
             self.require(&features::UNIFORM_LOCATIONS, span, "`index` on a subroutine");
             if index >= limits::SUBROUTINES {
-                self.error(&rules::RESOURCE_LIMIT, span, format!("the highest subroutine index is {}", limits::SUBROUTINES - 1));
+                self.error(
+                    &rules::RESOURCE_LIMIT,
+                    span,
+                    format!("the highest subroutine index is {}", limits::SUBROUTINES - 1),
+                );
             }
         }
         if declared.body.is_none() {
@@ -120,9 +143,16 @@ impl Checker<'_> {
     /// The subroutine type `name`, if `function` can stand for it.
     fn subroutine_type(&mut self, function: FunctionId, name: Ident) -> Option<Type> {
         let ty = Some(self.named_type(name)).filter(|&ty| ty != Type::ERROR)?;
-        let fits = |&model: &FunctionId| self.module[model].result == self.module[function].result && self.parameters(model) == self.parameters(function);
+        let fits = |&model: &FunctionId| {
+            self.module[model].result == self.module[function].result
+                && self.parameters(model) == self.parameters(function)
+        };
         if !self.subroutine_types.get(&ty).is_some_and(fits) {
-            return self.fail(&rules::INVALID_FUNCTION, name.span, format!("{} is not a subroutine type with this signature", self.quote(ty)));
+            return self.fail(
+                &rules::INVALID_FUNCTION,
+                name.span,
+                format!("{} is not a subroutine type with this signature", self.quote(ty)),
+            );
         }
         Some(ty)
     }
@@ -131,21 +161,35 @@ impl Checker<'_> {
     fn declare_function(&mut self, declared: &ast::Function, function: Function) -> FunctionId {
         let name = declared.name;
         self.check_function_name(name, &function);
-        let types = |parameters: &[VariableId]| parameters.iter().map(|&parameter| self.module[parameter].ty).collect::<smallvec::SmallVec<_, 8>>();
+        let types = |parameters: &[VariableId]| {
+            parameters.iter().map(|&parameter| self.module[parameter].ty).collect::<smallvec::SmallVec<_, 8>>()
+        };
         let own = self.overloads.get(&name.name).map_or(&[][..], |own| own);
         if own.len() >= limits::OVERLOADS {
-            self.error(&rules::RESOURCE_LIMIT, name.span, format!("a function has at most {} overloads", limits::OVERLOADS));
+            self.error(
+                &rules::RESOURCE_LIMIT,
+                name.span,
+                format!("a function has at most {} overloads", limits::OVERLOADS),
+            );
             return self.module.functions.add(function);
         }
         let valid = |id: &FunctionId| !types(&self.module[*id].parameters).contains(&Type::ERROR);
-        let Some(earlier) = own.iter().copied().find(|&id| types(&self.module[id].parameters) == types(&function.parameters)).filter(valid) else {
+        let Some(earlier) = own
+            .iter()
+            .copied()
+            .find(|&id| types(&self.module[id].parameters) == types(&function.parameters))
+            .filter(valid)
+        else {
             let id = self.module.functions.add(function);
             self.overloads.entry(name.name).or_default().push(id);
             return id;
         };
         let (old, defines) = (&self.module[earlier], declared.body.is_some());
-        let differs = |a: &Qualifiers, b: &Qualifiers| (a.constant, a.memory) != (b.constant, b.memory) || (self.is_es() && a.precision != b.precision);
-        let mut pairs = old.parameters.iter().zip(&function.parameters).map(|(&a, &b)| (&self.module[a], &self.module[b]));
+        let differs = |a: &Qualifiers, b: &Qualifiers| {
+            (a.constant, a.memory) != (b.constant, b.memory) || (self.is_es() && a.precision != b.precision)
+        };
+        let mut pairs =
+            old.parameters.iter().zip(&function.parameters).map(|(&a, &b)| (&self.module[a], &self.module[b]));
         let (rule, fault) = if defines && old.body.is_some() {
             (&rules::REDEFINITION, "is already defined")
         } else if old.result != function.result || differs(&old.qualifiers, &function.qualifiers) {
@@ -177,8 +221,14 @@ impl Checker<'_> {
         // GLSL ES 100 lets a built-in be overloaded but not replaced; later versions allow neither.
         if self.is_es() && builtins::functions_named(&function.name).any(|(_, row)| self.has(&row.gate)) {
             let types: Vec<_> = function.parameters.iter().map(|&parameter| self.module[parameter].ty).collect();
-            if self.has(&features::GLSL_130) || self.find_builtin(&function.name, &types, &mut Default::default()).is_some() {
-                self.error(&rules::REDEFINITION, name.span, format!("`{}` is built in, and GLSL ES does not let it be redefined", function.name));
+            if self.has(&features::GLSL_130)
+                || self.find_builtin(&function.name, &types, &mut Default::default()).is_some()
+            {
+                self.error(
+                    &rules::REDEFINITION,
+                    name.span,
+                    format!("`{}` is built in, and GLSL ES does not let it be redefined", function.name),
+                );
             }
         }
     }
@@ -201,7 +251,11 @@ impl Checker<'_> {
         }
         let body = std::mem::take(&mut self.body);
         if result != Type::VOID && result != Type::ERROR && !body.has_return && !body.has_syntax_error {
-            self.error(&rules::MISSING_RETURN, span, format!("this function must return {}, but has no `return`", self.quote(result)));
+            self.error(
+                &rules::MISSING_RETURN,
+                span,
+                format!("this function must return {}, but has no `return`", self.quote(result)),
+            );
         }
     }
 }
@@ -211,7 +265,10 @@ impl<'a> Checker<'a> {
     fn parameter_list(&self, declared: &ast::Function) -> &'a [ast::Parameter] {
         match &self.ast[declared.parameters] {
             [ast::Parameter { name: None, ty: ast::TypeSpec { base: TypeBase::Named(ty), dimensions, .. }, .. }]
-                if self.name(ty.name) == "void" && dimensions.is_empty() => &[],
+                if self.name(ty.name) == "void" && dimensions.is_empty() =>
+            {
+                &[]
+            }
             list => list,
         }
     }

@@ -9,7 +9,9 @@ use super::qualifiers::{AUXILIARY, INTERPOLATION, MEMORY, PRECISION, STORAGE, SU
 use crate::extension::Extension::*;
 use crate::gate::{NO, since};
 use crate::types::Summary;
-use crate::{BuiltinVariable, Interpolation, Opaque, Qualifiers, Scalar, Storage, Type, Variable, features, limits, rules};
+use crate::{
+    BuiltinVariable, Interpolation, Opaque, Qualifiers, Scalar, Storage, Type, Variable, features, limits, rules,
+};
 
 /// The part that an input or an output plays.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,13 +47,19 @@ impl Checker<'_> {
 
     /// The words that an input or an output can have.
     pub(super) fn interface_words(&self, storage: Storage) -> Words {
-        let patches = matches!((self.stage, storage), (None, _) | (Some(Stage::TessControl), Storage::Output) | (Some(Stage::TessEvaluation), Storage::Input));
+        let patches = matches!(
+            (self.stage, storage),
+            (None, _) | (Some(Stage::TessControl), Storage::Output) | (Some(Stage::TessEvaluation), Storage::Input)
+        );
         let optional = [
             (self.role(storage) == Role::Varying, INTERPOLATION | (AUXILIARY & !words(&[Patch]))),
             (patches, words(&[Patch])),
             (self.can_be_invariant(storage), words(&[Invariant])),
         ];
-        optional.into_iter().filter(|&(allowed, _)| allowed).fold(STORAGE | PRECISION | words(&[Precise]), |set, (_, more)| set | more)
+        optional
+            .into_iter()
+            .filter(|&(allowed, _)| allowed)
+            .fold(STORAGE | PRECISION | words(&[Precise]), |set, (_, more)| set | more)
     }
 
     pub(super) fn interface_variable(&mut self, variable: &mut Variable, written: &Written) {
@@ -102,12 +110,19 @@ impl Checker<'_> {
             (Summary::HAS_ARRAY, role == Role::Attribute, since(150, NO)),
             (Summary::HAS_DOUBLE, role == Role::Attribute, doubles),
         ];
-        if let Some((.., gate)) = needs.iter().find(|(contents, applies, gate)| *applies && self.contains(ty, *contents) && !self.has(gate)) {
+        if let Some((.., gate)) =
+            needs.iter().find(|(contents, applies, gate)| *applies && self.contains(ty, *contents) && !self.has(gate))
+        {
             self.unavailable(gate, span, &format!("{what} of type {}", self.quote(ty)));
             return;
         }
-        let interpolated = role == Role::Varying && ends && (storage == Storage::Input || self.dialect.version == glisk_syntax::Version::es(300));
-        if interpolated && self.contains(ty, Summary::HAS_INTEGER | Summary::HAS_DOUBLE) && qualifiers.interpolation != Some(Interpolation::Flat) {
+        let interpolated = role == Role::Varying
+            && ends
+            && (storage == Storage::Input || self.dialect.version == glisk_syntax::Version::es(300));
+        if interpolated
+            && self.contains(ty, Summary::HAS_INTEGER | Summary::HAS_DOUBLE)
+            && qualifiers.interpolation != Some(Interpolation::Flat)
+        {
             self.error(&rules::MISSING_FLAT, span, format!("{what} of type {} must be `flat`", self.quote(ty)))
                 .help("write `flat` before `in` or `out`");
         }
@@ -126,15 +141,21 @@ impl Checker<'_> {
             self.require(&gate, span, format_args!("`location` on {}", self.describe(storage)));
             self.check_range(written, Key::Location, self.types.locations(ty, role == Role::Attribute), limit);
         }
-        if let Some((_, span)) = written.layout.get(Key::Index).filter(|&(index, _)| index > 1 || !located || self.is_es()) {
+        if let Some((_, span)) =
+            written.layout.get(Key::Index).filter(|&(index, _)| index > 1 || !located || self.is_es())
+        {
             self.error(&rules::INVALID_LAYOUT, span, "`index` must be 0 or 1, and needs a `location` and desktop GLSL");
         }
         let Some((component, span)) = written.layout.get(Key::Component) else { return };
         let fault = match self.types.innermost(ty).numeric().filter(|numeric| !numeric.is_matrix()) {
             _ if !located => "`component` needs a `location`",
             None => "only scalars, vectors and arrays of them can have a `component`",
-            Some(numeric) if numeric.scalar == Scalar::Double && component % 2 == 1 => "a double must start at component 0 or 2",
-            Some(numeric) if component + u32::from(numeric.rows) * numeric.scalar.bytes() / 4 > 4 => "this does not fit in the four components of a location",
+            Some(numeric) if numeric.scalar == Scalar::Double && component % 2 == 1 => {
+                "a double must start at component 0 or 2"
+            }
+            Some(numeric) if component + u32::from(numeric.rows) * numeric.scalar.bytes() / 4 > 4 => {
+                "this does not fit in the four components of a location"
+            }
             Some(_) => return,
         };
         self.error(&rules::INVALID_LAYOUT, span, fault);
@@ -164,7 +185,13 @@ impl Checker<'_> {
         if ty == Type::ERROR {
             return;
         }
-        let extra = if image { MEMORY } else if subroutine { SUBROUTINE } else { 0 };
+        let extra = if image {
+            MEMORY
+        } else if subroutine {
+            SUBROUTINE
+        } else {
+            0
+        };
         let what = format!("a uniform {}", self.quote(ty));
         self.allow_words(written, STORAGE | PRECISION | words(&[Precise]) | extra, &what);
         self.allow_layout(written, &what, |key| match key {
@@ -199,7 +226,9 @@ impl Checker<'_> {
         let fault = match qualifiers.layout.format {
             None if self.is_es() => "an image needs a format, such as `layout(rgba8)`",
             None if !memory.writeonly => "an image needs a format, such as `layout(rgba8)`, unless it is `writeonly`",
-            Some(format) if format.scalar() != scalar => "the format and the image's type disagree on float, int or uint",
+            Some(format) if format.scalar() != scalar => {
+                "the format and the image's type disagree on float, int or uint"
+            }
             Some(format) if self.is_es() && !format.is_one_word() && !memory.readonly && !memory.writeonly => {
                 "in GLSL ES, an image of this format must be `readonly` or `writeonly`"
             }
@@ -218,7 +247,11 @@ impl Checker<'_> {
         let offset = *qualifiers.layout.offset.get_or_insert(*next);
         *next = offset.saturating_add(4 * count);
         if *next > 4 * limits::COUNTERS {
-            self.error(&rules::RESOURCE_LIMIT, span, format!("a counter buffer has at most {} bytes", 4 * limits::COUNTERS));
+            self.error(
+                &rules::RESOURCE_LIMIT,
+                span,
+                format!("a counter buffer has at most {} bytes", 4 * limits::COUNTERS),
+            );
         } else if offset % 4 != 0 {
             self.error(&rules::INVALID_LAYOUT, span, "an atomic counter's `offset` must be a multiple of 4");
         }
@@ -231,14 +264,24 @@ impl Checker<'_> {
         }
         let outputs = self.module.variables.items().iter().filter(|variable| variable.storage == Storage::Output);
         let kinds = [None, Some(BuiltinVariable::FragColor), Some(BuiltinVariable::FragData)];
-        let mut written = kinds.into_iter().filter_map(|kind| outputs.clone().find(|output| output.builtin == kind && output.written));
+        let mut written = kinds
+            .into_iter()
+            .filter_map(|kind| outputs.clone().find(|output| output.builtin == kind && output.written));
         let own = outputs.clone().filter(|output| output.builtin.is_none());
         let unplaced = own.clone().find(|output| output.qualifiers.layout.location.is_none());
         if let (Some(first), Some(second)) = (written.next(), written.next()) {
             let span = self.module.first_use(second).unwrap_or(first.span);
-            self.error(&rules::CONFLICTING_OUTPUTS, span, format!("a shader cannot write both `{}` and `{}`", first.name, second.name));
+            self.error(
+                &rules::CONFLICTING_OUTPUTS,
+                span,
+                format!("a shader cannot write both `{}` and `{}`", first.name, second.name),
+            );
         } else if let Some(output) = unplaced.filter(|_| self.is_es() && own.count() > 1) {
-            self.error(&rules::INVALID_LAYOUT, output.span, "with several outputs, each needs a `layout(location = ...)`");
+            self.error(
+                &rules::INVALID_LAYOUT,
+                output.span,
+                "with several outputs, each needs a `layout(location = ...)`",
+            );
         }
     }
 }

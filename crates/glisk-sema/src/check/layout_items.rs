@@ -143,7 +143,10 @@ static KEYS: &[(&str, Key, Gate, Option<[u32; 2]>)] = &[
 fn format_row(format: ImageFormat) -> (Key, Gate, Option<[u32; 2]>) {
     use ImageFormat::*;
     let in_es = format.is_one_word()
-        || matches!(format, Rgba32f | Rgba16f | Rgba8 | Rgba8Snorm | Rgba32i | Rgba16i | Rgba8i | Rgba32ui | Rgba16ui | Rgba8ui);
+        || matches!(
+            format,
+            Rgba32f | Rgba16f | Rgba8 | Rgba8Snorm | Rgba32i | Rgba16i | Rgba8i | Rgba32ui | Rgba16ui | Rgba8ui
+        );
     (Key::Format(format), if in_es { IMAGES } else { since(420, NO).or(&[ARB_shader_image_load_store]) }, None)
 }
 
@@ -154,7 +157,11 @@ impl Checker<'_> {
         let text = if self.is_es() { written.into() } else { written.to_ascii_lowercase() };
         let row = KEYS.iter().find(|row| row.0 == text).map(|&(_, key, gate, range)| (key, gate, range));
         let Some((key, gate, range)) = row.or_else(|| ImageFormat::from_name(&text).map(format_row)) else {
-            let mut diagnostic = Diagnostic::error(&rules::INVALID_LAYOUT, name.span, format!("there is no layout qualifier `{written}`"));
+            let mut diagnostic = Diagnostic::error(
+                &rules::INVALID_LAYOUT,
+                name.span,
+                format!("there is no layout qualifier `{written}`"),
+            );
             suggest::offer(&mut diagnostic, written, KEYS.iter().map(|row| row.0));
             self.report(diagnostic);
             return;
@@ -185,7 +192,9 @@ impl Checker<'_> {
         let value = self.value(value);
         let value = self.constant_integer(value, &format!("`{name}`"))?;
         let inside = u32::try_from(value).ok().filter(|value| (low..=high).contains(value));
-        inside.or_else(|| self.fail(&rules::INVALID_LAYOUT, span, format!("`{name}` must be from {low} to {high}, not {value}")))
+        inside.or_else(|| {
+            self.fail(&rules::INVALID_LAYOUT, span, format!("`{name}` must be from {low} to {high}, not {value}"))
+        })
     }
 
     /// Reports each layout qualifier that `what` cannot have.
@@ -200,8 +209,13 @@ impl Checker<'_> {
     /// Reports a location or a binding whose `count` places do not all lie below `limit`.
     pub(super) fn check_range(&mut self, written: &Written, key: Key, count: u32, limit: u32) {
         if let Some((first, span)) = written.layout.get(key).filter(|(first, _)| first.saturating_add(count) > limit) {
-            let (what, last) = (if key == Key::Binding { "binding" } else { "location" }, first.saturating_add(count - 1));
-            self.error(&rules::RESOURCE_LIMIT, span, format!("this needs {what} {last}, but the highest is {}", limit - 1));
+            let (what, last) =
+                (if key == Key::Binding { "binding" } else { "location" }, first.saturating_add(count - 1));
+            self.error(
+                &rules::RESOURCE_LIMIT,
+                span,
+                format!("this needs {what} {last}, but the highest is {}", limit - 1),
+            );
         }
     }
 }

@@ -35,7 +35,9 @@ use self::stage_layout::Defaults;
 use self::statements::Body;
 use crate::extension::Extension;
 use crate::gate::{ALL_STAGES, Dialect, Gate, stage_bit};
-use crate::{BuiltinVariable, FunctionId, Module, StmtId, Storage, Type, Types, VariableId, call_graph, features, rules};
+use crate::{
+    BuiltinVariable, FunctionId, Module, StmtId, Storage, Type, Types, VariableId, call_graph, features, rules,
+};
 
 /// How to check a shader.
 #[derive(Clone, Copy, Debug, Default)]
@@ -146,14 +148,19 @@ impl<'a> Checker<'a> {
         match *item {
             Item::Declaration(declaration) => self.declaration(&self.ast[declaration]),
             Item::Extension(ast::Extension { name, behavior }) => {
-                let set = Extension::from_name(self.name(name.name)).map_or_else(|| self.all_extensions(), Extension::bit);
+                let set =
+                    Extension::from_name(self.name(name.name)).map_or_else(|| self.all_extensions(), Extension::bit);
                 let update = |old: u128, on: bool| if on { old | set } else { old & !set };
                 self.dialect.extensions = update(self.dialect.extensions, behavior != Behavior::Disable);
                 self.dialect.warned = update(self.dialect.warned, behavior == Behavior::Warn);
             }
             Item::Pragma(pragma) if self.name(pragma.text) == "STDGL invariant(all)" => {
                 if self.is_es() && self.has(&features::GLSL_130) && self.stage == Some(Stage::Fragment) {
-                    self.error(&rules::WRONG_STAGE, pragma.span, "`invariant(all)` cannot be used in a fragment shader");
+                    self.error(
+                        &rules::WRONG_STAGE,
+                        pragma.span,
+                        "`invariant(all)` cannot be used in a fragment shader",
+                    );
                 }
                 self.defaults.all_invariant = true;
             }

@@ -140,9 +140,14 @@ impl Checker<'_> {
         let message = format!("`{op}` cannot be applied to {} and {}", self.quote(a.ty), self.quote(b.ty));
         let mut diagnostic = Diagnostic::error(&rules::INVALID_OPERANDS, span, message);
         if let Some((x, y)) = a.ty.numeric().zip(b.ty.numeric()) {
-            let comparisons =
-                [(Less, "lessThan"), (Greater, "greaterThan"), (LessEqual, "lessThanEqual"), (GreaterEqual, "greaterThanEqual")];
-            let (narrow, wide) = if x.scalar.is_float() || x.scalar == Scalar::Uint { ((right, y), x) } else { ((left, x), y) };
+            let comparisons = [
+                (Less, "lessThan"),
+                (Greater, "greaterThan"),
+                (LessEqual, "lessThanEqual"),
+                (GreaterEqual, "greaterThanEqual"),
+            ];
+            let (narrow, wide) =
+                if x.scalar.is_float() || x.scalar == Scalar::Uint { ((right, y), x) } else { ((left, x), y) };
             if op == Remainder && wide.scalar.is_float() {
                 diagnostic.help("use `mod(x, y)` for floating-point numbers");
             } else if x.scalar != y.scalar && numeric_result(op, x, y, wide.scalar).is_some() {
@@ -154,7 +159,13 @@ impl Checker<'_> {
         self.report(diagnostic);
     }
 
-    pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: ast::ExprId, value: ast::ExprId, span: Span) -> Option<ExprId> {
+    pub(super) fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: ast::ExprId,
+        value: ast::ExprId,
+        span: Span,
+    ) -> Option<ExprId> {
         let (target, value) = (self.expr(target), self.value(value));
         let (ty, precision) = (self.type_of(target)?, self.module[target].precision);
         self.write(target);
@@ -170,7 +181,11 @@ impl Checker<'_> {
                 let (_, value, result) = self.operands(op, target, value, span)?;
                 if result != ty {
                     let (result, ty) = (self.quote(result), self.quote(ty));
-                    return self.fail(&rules::TYPE_MISMATCH, span, format!("`{op}=` gives {result}, which cannot be stored in {ty}"));
+                    return self.fail(
+                        &rules::TYPE_MISMATCH,
+                        span,
+                        format!("`{op}=` gives {result}, which cannot be stored in {ty}"),
+                    );
                 }
                 value
             }
@@ -188,17 +203,34 @@ impl Checker<'_> {
         let (condition, then, otherwise) = (self.condition(condition), self.value(then), self.value(otherwise));
         let (a, b) = (self.type_of(then)?, self.type_of(otherwise)?);
         let ty = if self.converts(a, b) { b } else { a };
-        let (then, otherwise) = (self.coerce(then, ty, "")?, self.coerce(otherwise, ty, "to match the first arm, the second")?);
+        let (then, otherwise) =
+            (self.coerce(then, ty, "")?, self.coerce(otherwise, ty, "to match the first arm, the second")?);
         if !self.is_plain_data(ty) || (ty == Type::VOID && self.is_es()) {
-            return self.fail(&rules::INVALID_OPERANDS, span, format!("`?:` cannot choose between values of type {}", self.quote(ty)));
+            return self.fail(
+                &rules::INVALID_OPERANDS,
+                span,
+                format!("`?:` cannot choose between values of type {}", self.quote(ty)),
+            );
         }
         self.require_whole_arrays(ty, span, "choosing between");
         let [Expr { value: first, precision, .. }, second] = [self.module[then], self.module[otherwise]];
         let value = match self.module.value(condition) {
-            Some([test]) if !first.is_empty() && !second.value.is_empty() => if test.bits != 0 { first } else { second.value },
+            Some([test]) if !first.is_empty() && !second.value.is_empty() => {
+                if test.bits != 0 {
+                    first
+                } else {
+                    second.value
+                }
+            }
             _ => List::EMPTY,
         };
-        Some(self.add(ExprKind::Conditional { condition, then, otherwise }, ty, span, precision.max(second.precision), value))
+        Some(self.add(
+            ExprKind::Conditional { condition, then, otherwise },
+            ty,
+            span,
+            precision.max(second.precision),
+            value,
+        ))
     }
 
     /// Whether values of `ty` can be copied and compared: it holds no handle.

@@ -41,7 +41,11 @@ impl Checker<'_> {
                 ExprKind::Swizzle { base, swizzle } => {
                     let components = swizzle.components();
                     if (1..components.len()).any(|at| components[..at].contains(&components[at])) {
-                        self.error(&rules::NOT_ASSIGNABLE, span, "a swizzle that repeats a component cannot be written");
+                        self.error(
+                            &rules::NOT_ASSIGNABLE,
+                            span,
+                            "a swizzle that repeats a component cannot be written",
+                        );
                     }
                     part = base;
                 }
@@ -76,7 +80,11 @@ impl Checker<'_> {
             Storage::Uniform => Some("it is a uniform"),
             Storage::Input => Some("it is an input"),
             Storage::Buffer if self.memory(expr).readonly => Some("it is `readonly`"),
-            Storage::Output if variable.per_vertex && self.stage == Some(Stage::TessControl) && !vertex.is_some_and(is_invocation) => {
+            Storage::Output
+                if variable.per_vertex
+                    && self.stage == Some(Stage::TessControl)
+                    && !vertex.is_some_and(is_invocation) =>
+            {
                 Some("an invocation may write only its own vertex, `[gl_InvocationID]`")
             }
             _ if !self.is_plain_data(self.module[expr].ty) => Some("its type is opaque"),

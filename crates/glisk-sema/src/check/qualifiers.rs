@@ -89,7 +89,11 @@ impl Written<'_> {
         if self.list.is_empty() {
             return Qualifiers::default();
         }
-        let modes = [(Smooth, Interpolation::Smooth), (Flat, Interpolation::Flat), (NoPerspective, Interpolation::NoPerspective)];
+        let modes = [
+            (Smooth, Interpolation::Smooth),
+            (Flat, Interpolation::Flat),
+            (NoPerspective, Interpolation::NoPerspective),
+        ];
         let places = [(Centroid, Sampling::Centroid), (Sample, Sampling::Sample)];
         Qualifiers {
             precision: self.precision,
@@ -124,7 +128,9 @@ impl<'a> Checker<'a> {
                 QualifierKind::Word(_) => {}
                 QualifierKind::Precision(precision) => written.precision = Some(precision),
                 QualifierKind::Subroutine(types) => written.subroutine = &self.ast[types],
-                QualifierKind::Layout(items) => self.ast[items].iter().for_each(|item| self.layout_item(item, &mut written.layout)),
+                QualifierKind::Layout(items) => {
+                    self.ast[items].iter().for_each(|item| self.layout_item(item, &mut written.layout))
+                }
             }
         }
         written
@@ -133,7 +139,10 @@ impl<'a> Checker<'a> {
     fn check_against_earlier(&mut self, earlier: &[ast::Qualifier], qualifier: &ast::Qualifier, parameter: bool) {
         let (kind, span) = (qualifier.kind, qualifier.span);
         let storage = if parameter { STORAGE & !words(&[Const]) } else { STORAGE };
-        let exclusive = [storage, AUXILIARY, INTERPOLATION].into_iter().find(|set| set & bit(kind) != 0).unwrap_or(bit(kind) & !MEMORY);
+        let exclusive = [storage, AUXILIARY, INTERPOLATION]
+            .into_iter()
+            .find(|set| set & bit(kind) != 0)
+            .unwrap_or(bit(kind) & !MEMORY);
         let is_layout = |kind| matches!(kind, QualifierKind::Layout(_));
         if let Some(other) = earlier.iter().find(|other| bit(other.kind) & exclusive != 0) {
             let message = format!("`{}` cannot be combined with `{}`", spelling(kind), spelling(other.kind));
@@ -142,7 +151,8 @@ impl<'a> Checker<'a> {
             self.require(&features::PACK_420_OR_ES, span, "a second `layout(...)`");
         } else if !self.has(&features::PACK_420_OR_ES) {
             let must_follow = |other: &&ast::Qualifier| {
-                !is_layout(other.kind) && rank(kind, parameter).is_some_and(|own| Some(own) < rank(other.kind, parameter))
+                !is_layout(other.kind)
+                    && rank(kind, parameter).is_some_and(|own| Some(own) < rank(other.kind, parameter))
             };
             if let Some(other) = earlier.iter().find(must_follow) {
                 let (version, own, other) = (self.dialect.version, spelling(kind), spelling(other.kind));
@@ -156,7 +166,11 @@ impl<'a> Checker<'a> {
     pub(super) fn allow_words(&mut self, written: &Written, allowed: Words, what: &str) {
         if written.words & !allowed != 0 {
             for qualifier in written.list.iter().filter(|qualifier| bit(qualifier.kind) & !allowed != 0) {
-                self.error(&rules::INVALID_QUALIFIER, qualifier.span, format!("{what} cannot be `{}`", spelling(qualifier.kind)));
+                self.error(
+                    &rules::INVALID_QUALIFIER,
+                    qualifier.span,
+                    format!("{what} cannot be `{}`", spelling(qualifier.kind)),
+                );
             }
         }
     }

@@ -37,7 +37,12 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
-        Self { innermost: vec![0; symbols], bindings: Vec::with_capacity(64), precisions: Vec::new(), starts: Vec::new() }
+        Self {
+            innermost: vec![0; symbols],
+            bindings: Vec::with_capacity(64),
+            precisions: Vec::new(),
+            starts: Vec::new(),
+        }
     }
 
     pub fn open(&mut self) {

@@ -33,13 +33,20 @@ impl Checker<'_> {
                     Key::Packing(packing) => packing != Packing::Std430 || storage == Storage::Buffer,
                     _ => matches!(key, Key::RowMajor(_)),
                 });
-                let defaults = if storage == Storage::Uniform { &mut self.defaults.uniform } else { &mut self.defaults.buffer };
+                let defaults =
+                    if storage == Storage::Uniform { &mut self.defaults.uniform } else { &mut self.defaults.buffer };
                 defaults.packing = layout.packing.or(defaults.packing);
                 defaults.row_major = layout.row_major.or(defaults.row_major);
             }
             Storage::Input | Storage::Output => {
                 let mut declared = StageLayout::default();
-                let rejected: Vec<_> = written.layout.0.iter().filter(|item| !apply(&mut declared, item, storage)).map(|item| item.key).collect();
+                let rejected: Vec<_> = written
+                    .layout
+                    .0
+                    .iter()
+                    .filter(|item| !apply(&mut declared, item, storage))
+                    .map(|item| item.key)
+                    .collect();
                 let what = if storage == Storage::Input { "`in;`" } else { "`out;`" };
                 self.allow_layout(written, what, |key| !rejected.contains(&key));
                 self.declare_layout(declared, span);
@@ -63,11 +70,16 @@ impl Checker<'_> {
 
     pub(super) fn declare_layout(&mut self, declared: StageLayout, span: Span) {
         if declared.local_size.is_some_and(|size| size.iter().product::<u32>() > limits::WORKGROUP_SIZE) {
-            self.error(&rules::RESOURCE_LIMIT, span, format!("a workgroup has at most {} invocations", limits::WORKGROUP_SIZE));
+            self.error(
+                &rules::RESOURCE_LIMIT,
+                span,
+                format!("a workgroup has at most {} invocations", limits::WORKGROUP_SIZE),
+            );
         }
         let before = self.module.layout;
         if let Some((what, earlier)) = declared.conflict_among(&self.facts.layouts) {
-            self.error(&rules::INVALID_LAYOUT, span, format!("this contradicts an earlier {what}")).label(earlier, "declared here");
+            self.error(&rules::INVALID_LAYOUT, span, format!("this contradicts an earlier {what}"))
+                .label(earlier, "declared here");
             return;
         }
         self.module.layout = before.merged(declared);
@@ -76,7 +88,8 @@ impl Checker<'_> {
         }
         for storage in [Storage::Input, Storage::Output] {
             let stage = self.module.stage;
-            if let (None, Some(count)) = (before.vertices(stage, storage), self.module.layout.vertices(stage, storage)) {
+            if let (None, Some(count)) = (before.vertices(stage, storage), self.module.layout.vertices(stage, storage))
+            {
                 self.size_vertex_arrays(storage, count, span);
             }
         }
@@ -89,8 +102,12 @@ impl Checker<'_> {
             let Some((element, size)) = self.types.as_array(variable.ty).filter(|_| applies) else { continue };
             let sized = self.types.array(element, ArraySize::Fixed(count));
             if !self.resize(id, sized, span) && size != ArraySize::Fixed(count) {
-                self.error(&rules::INVALID_ARRAY, span, format!("this layout has {count} vertices, but an earlier array has another size"))
-                    .label(declared, "declared here");
+                self.error(
+                    &rules::INVALID_ARRAY,
+                    span,
+                    format!("this layout has {count} vertices, but an earlier array has another size"),
+                )
+                .label(declared, "declared here");
             }
         }
     }
@@ -99,21 +116,31 @@ impl Checker<'_> {
     pub(super) fn shape_per_vertex(&mut self, variable: &mut Variable) -> Type {
         let stage = self.module.stage;
         variable.per_vertex = !variable.qualifiers.patch
-            && matches!((stage, variable.storage), (Stage::TessControl, _) | (Stage::TessEvaluation | Stage::Geometry, Storage::Input));
+            && matches!(
+                (stage, variable.storage),
+                (Stage::TessControl, _) | (Stage::TessEvaluation | Stage::Geometry, Storage::Input)
+            );
         if !variable.per_vertex || variable.ty == Type::ERROR {
             return variable.ty;
         }
         let Some((element, size)) = self.types.as_array(variable.ty) else {
-            let message = format!("{} must be an array, with an element for each vertex", self.describe(variable.storage));
+            let message =
+                format!("{} must be an array, with an element for each vertex", self.describe(variable.storage));
             self.error(&rules::INVALID_ARRAY, variable.span, message).help("add `[]`").fix(variable.span.after(), "[]");
             variable.per_vertex = false;
             return variable.ty;
         };
         match (self.module.layout.vertices(stage, variable.storage), size) {
-            (Some(count), ArraySize::Unsized) => variable.ty = self.array_type(element, ArraySize::Fixed(count), variable.span),
+            (Some(count), ArraySize::Unsized) => {
+                variable.ty = self.array_type(element, ArraySize::Fixed(count), variable.span)
+            }
             (Some(count), ArraySize::Fixed(size)) if size != count => {
-                self.error(&rules::INVALID_ARRAY, variable.span, format!("this array has {size} elements for {count} vertices"))
-                    .help("leave the size out");
+                self.error(
+                    &rules::INVALID_ARRAY,
+                    variable.span,
+                    format!("this array has {size} elements for {count} vertices"),
+                )
+                .help("leave the size out");
             }
             (None, ArraySize::Fixed(size)) => {
                 let (first, earlier) = *self.defaults.vertices.get_or_insert((size, variable.span));
@@ -143,7 +170,9 @@ fn apply(layout: &mut StageLayout, &LayoutItem { key, value, .. }: &LayoutItem, 
         (true, Key::Clockwise(clockwise)) => layout.clockwise = Some(clockwise),
         (true, Key::PointMode) => layout.point_mode = true,
         (true, Key::EarlyFragmentTests) => layout.early_fragment_tests = true,
-        (false, Key::Primitive(primitive @ (Points | LineStrip | TriangleStrip))) => layout.output_primitive = Some(primitive),
+        (false, Key::Primitive(primitive @ (Points | LineStrip | TriangleStrip))) => {
+            layout.output_primitive = Some(primitive)
+        }
         (false, Key::Vertices | Key::MaxVertices) => layout.output_vertices = Some(value),
         (false, Key::Stream | Key::XfbBuffer | Key::XfbStride) => {}
         _ => return false,

@@ -48,7 +48,9 @@ impl Checker<'_> {
         let start = self.open_statements.len();
         let ast::Stmt { kind, span } = self.ast[statement];
         match kind {
-            ast::StmtKind::Block(statements) => self.ast[statements].iter().for_each(|&statement| self.statement(statement)),
+            ast::StmtKind::Block(statements) => {
+                self.ast[statements].iter().for_each(|&statement| self.statement(statement))
+            }
             _ => {
                 self.statement(statement);
                 if self.open_statements.len() == start + 1 {
@@ -97,7 +99,10 @@ impl Checker<'_> {
     fn expression_statement(&mut self, expr: ast::ExprId, span: Span) {
         // `float;` and `Light;` declare nothing.
         if let ast::ExprKind::Name(name) = self.ast[expr].kind
-            && self.scopes.get(name).map_or(type_name(self.name(name)).is_some(), |entity| matches!(entity, Entity::Type(_)))
+            && self
+                .scopes
+                .get(name)
+                .map_or(type_name(self.name(name)).is_some(), |entity| matches!(entity, Entity::Type(_)))
         {
             self.named_type(Ident { name, span });
             return;
@@ -113,7 +118,9 @@ impl Checker<'_> {
                 self.require(&features::ALWAYS.only(FRAG), span, "`discard`");
                 return self.emit(StmtKind::Discard, span);
             }
-            ast::StmtKind::Break if self.body.loops + self.body.switches > 0 => return self.emit(StmtKind::Break, span),
+            ast::StmtKind::Break if self.body.loops + self.body.switches > 0 => {
+                return self.emit(StmtKind::Break, span);
+            }
             ast::StmtKind::Break => "`break` is outside any loop or switch",
             ast::StmtKind::Continue if self.body.loops > 0 => return self.emit(StmtKind::Continue, span),
             ast::StmtKind::Continue => "`continue` is outside any loop",
@@ -180,7 +187,9 @@ impl Checker<'_> {
         };
         let before = self.open_statements.len();
         self.declaration(declaration);
-        let StmtKind::Declare { variable, initializer } = &mut self.module.stmts[*self.open_statements.get(before)?].kind else {
+        let StmtKind::Declare { variable, initializer } =
+            &mut self.module.stmts[*self.open_statements.get(before)?].kind
+        else {
             return None;
         };
         let (variable, value) = (*variable, initializer.take()?);
@@ -203,8 +212,12 @@ impl Checker<'_> {
         self.body.has_return = true;
         let value = match value.map(|value| self.value(value)) {
             None if result == Type::VOID || result == Type::ERROR => None,
-            None => self.fail(&rules::MISSING_RETURN, span, format!("this function must return {}", self.quote(result))),
-            Some(_) if result == Type::VOID => self.fail(&rules::TYPE_MISMATCH, span, "a `void` function cannot return a value"),
+            None => {
+                self.fail(&rules::MISSING_RETURN, span, format!("this function must return {}", self.quote(result)))
+            }
+            Some(_) if result == Type::VOID => {
+                self.fail(&rules::TYPE_MISMATCH, span, "a `void` function cannot return a value")
+            }
             Some(value) => {
                 if self.module[value].ty != result && self.converts(self.module[value].ty, result) {
                     self.require(&features::RETURN_CONVERSIONS, self.module[value].span, "converting a returned value");
@@ -223,7 +236,9 @@ impl Checker<'_> {
         if ty.is_none() {
             self.mismatch(selector, Type::INT, "the selector of a switch");
         }
-        let is_label = |statement: &ast::StmtId| matches!(self.ast[*statement].kind, ast::StmtKind::Case(_) | ast::StmtKind::Default);
+        let is_label = |statement: &ast::StmtId| {
+            matches!(self.ast[*statement].kind, ast::StmtKind::Case(_) | ast::StmtKind::Default)
+        };
         let body = &self.ast[body];
         let (first, last) = (body.first().filter(|first| !is_label(first)), body.last().filter(|last| is_label(last)));
         let groups: Vec<_> = body.chunk_by(|_, next| !is_label(next)).skip(usize::from(first.is_some())).collect();
@@ -231,7 +246,8 @@ impl Checker<'_> {
             self.error(&rules::INVALID_SWITCH, self.ast[first].span, "this statement comes before the first label");
         }
         if let Some(&last) = last {
-            self.error(&rules::INVALID_SWITCH, self.ast[last].span, "the last label needs a statement").help("add `break;`");
+            self.error(&rules::INVALID_SWITCH, self.ast[last].span, "the last label needs a statement")
+                .help("add `break;`");
         }
         self.scopes.open();
         self.body.switches += 1;
@@ -252,7 +268,12 @@ impl Checker<'_> {
     }
 
     /// `seen` holds the values so far, with `None` for `default`.
-    fn label(&mut self, label: &ast::Stmt, selector: Option<Type>, seen: &mut FxHashMap<Option<u32>, Span>) -> Option<ExprId> {
+    fn label(
+        &mut self,
+        label: &ast::Stmt,
+        selector: Option<Type>,
+        seen: &mut FxHashMap<Option<u32>, Span>,
+    ) -> Option<ExprId> {
         let expr = if let ast::StmtKind::Case(expr) = label.kind { Some(self.value(expr)) } else { None };
         let key = match expr {
             Some(expr) => Some(self.constant_integer(expr, "a case label")? as u32),

@@ -106,7 +106,10 @@ impl Checker<'_> {
                 self.error(&rules::INVALID_TYPE, member.span, "a struct cannot hold an atomic counter");
             }
         }
-        self.ast[definition.members].iter().flat_map(|line| &self.ast[line.declarators]).for_each(|member| self.check_identifier(member.name));
+        self.ast[definition.members]
+            .iter()
+            .flat_map(|line| &self.ast[line.declarators])
+            .for_each(|member| self.check_identifier(member.name));
         let name = definition.name.map_or("", |name| self.name(name.name));
         let span = definition.name.map_or(definition.span, |name| name.span);
         let ty = self.add_struct(Struct { name: name.into(), span, is_block: false, members });
@@ -130,8 +133,12 @@ impl Checker<'_> {
         let mut seen = FxHashMap::default();
         for member in &definition.members {
             if let Some(first) = seen.insert(member.name.as_str(), member.span) {
-                self.error(&rules::REDEFINITION, member.span, format!("the member `{}` is already declared", member.name))
-                    .label(first, "first declared here");
+                self.error(
+                    &rules::REDEFINITION,
+                    member.span,
+                    format!("the member `{}` is already declared", member.name),
+                )
+                .label(first, "first declared here");
             }
         }
         if definition.members.is_empty() {
@@ -173,7 +180,11 @@ impl Checker<'_> {
     pub(super) fn precision(&mut self, written: &Written, ty: Type, span: Span) -> Option<Precision> {
         let Some(key) = self.precision_key(ty) else {
             if written.precision.is_some() && ty != Type::ERROR {
-                self.error(&rules::INVALID_QUALIFIER, written.span(PRECISION), format!("{} cannot have a precision", self.quote(ty)));
+                self.error(
+                    &rules::INVALID_QUALIFIER,
+                    written.span(PRECISION),
+                    format!("{} cannot have a precision", self.quote(ty)),
+                );
             }
             return None;
         };
@@ -197,7 +208,11 @@ impl Checker<'_> {
         } else if self.precision_key(ty) == Some(ty) {
             self.scopes.set_precision(ty, precision);
         } else if ty != Type::ERROR {
-            self.error(&rules::INVALID_TYPE, spec.span, "only `float`, `int` and opaque types have a default precision");
+            self.error(
+                &rules::INVALID_TYPE,
+                spec.span,
+                "only `float`, `int` and opaque types have a default precision",
+            );
         }
     }
 
@@ -207,7 +222,8 @@ impl Checker<'_> {
             return;
         }
         for dimension in [Dimension::D2, Dimension::Cube] {
-            let texture = TextureType { scalar: Scalar::Float, dimension, arrayed: false, multisampled: false, shadow: false };
+            let texture =
+                TextureType { scalar: Scalar::Float, dimension, arrayed: false, multisampled: false, shadow: false };
             self.scopes.set_precision(Type::from_opaque(Opaque::Sampler(texture)), Precision::Low);
         }
         self.scopes.set_precision(Type::from_opaque(Opaque::AtomicCounter), Precision::High);

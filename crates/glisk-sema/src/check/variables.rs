@@ -23,12 +23,16 @@ impl Checker<'_> {
         }
         for declarator in &self.ast[line.declarators] {
             let ty = self.with_dimensions(base, declarator.dimensions);
-            if self.scopes.is_global() && self.name(declarator.name.name).starts_with("gl_") && self.redeclare_builtin(declarator, &written, storage, ty) {
+            if self.scopes.is_global()
+                && self.name(declarator.name.name).starts_with("gl_")
+                && self.redeclare_builtin(declarator, &written, storage, ty)
+            {
                 continue;
             }
             let ty = if written.words & SUBROUTINE == 0 { self.data_type(ty, line.ty.span) } else { ty };
             let qualifiers = Qualifiers { precision: self.precision(&written, ty, line.ty.span), ..written.resolve() };
-            let mut variable = Variable::new(self.name(declarator.name.name), ty, declarator.name.span, storage, qualifiers);
+            let mut variable =
+                Variable::new(self.name(declarator.name.name), ty, declarator.name.span, storage, qualifiers);
             let initializer = self.initialize(&mut variable, declarator.initializer);
             self.check_storage(&mut variable, &written);
             let variable = self.declare_variable(declarator.name, variable);
@@ -68,7 +72,12 @@ impl Checker<'_> {
         }
         let words = [In, Out, Attribute, Varying, Uniform, Buffer, Shared];
         let Some(word) = words.into_iter().find(|&word| written.has(word)) else { return Storage::Global };
-        let modern = features::GLSL_130.or(&[ARB_explicit_attrib_location, ARB_separate_shader_objects, ARB_fragment_coord_conventions, ARB_conservative_depth]);
+        let modern = features::GLSL_130.or(&[
+            ARB_explicit_attrib_location,
+            ARB_separate_shader_objects,
+            ARB_fragment_coord_conventions,
+            ARB_conservative_depth,
+        ]);
         let varying = if self.stage == Some(Stage::Fragment) { Storage::Input } else { Storage::Output };
         let (storage, gate) = match word {
             In => (Storage::Input, modern),
@@ -124,7 +133,10 @@ impl Checker<'_> {
         if variable.storage == Storage::Uniform {
             self.require(&since(120, NO), span, "an initial value for a uniform");
         }
-        if self.needs_constant(variable) && !self.require_constant(value, "this initial value") && variable.qualifiers.constant {
+        if self.needs_constant(variable)
+            && !self.require_constant(value, "this initial value")
+            && variable.qualifiers.constant
+        {
             variable.ty = Type::ERROR;
         }
         if variable.qualifiers.constant || variable.storage == Storage::Uniform {
@@ -151,7 +163,9 @@ impl Checker<'_> {
         match variable.storage {
             Storage::Input | Storage::Output => self.interface_variable(variable, written),
             Storage::Uniform => self.uniform(variable, written),
-            Storage::Buffer => drop(self.error(&rules::INVALID_QUALIFIER, variable.span, "a `buffer` variable must be in a block")),
+            Storage::Buffer => {
+                drop(self.error(&rules::INVALID_QUALIFIER, variable.span, "a `buffer` variable must be in a block"))
+            }
             Storage::Shared => self.allow_only(written, PRECISION | words(&[Shared, Precise]), "a `shared` variable"),
             Storage::Global => self.allow_only(written, plain, "a plain global"),
             _ => self.allow_only(written, plain, "a local variable"),
@@ -160,7 +174,11 @@ impl Checker<'_> {
             return;
         }
         if variable.storage != Storage::Uniform && !self.is_plain_data(variable.ty) {
-            self.error(&rules::INVALID_TYPE, variable.span, format!("only a uniform or a parameter can be {}", self.quote(variable.ty)));
+            self.error(
+                &rules::INVALID_TYPE,
+                variable.span,
+                format!("only a uniform or a parameter can be {}", self.quote(variable.ty)),
+            );
         }
         // Desktop GLSL finds an outer size from the indices that are used.
         let implicit = self.types.as_array(variable.ty).filter(|_| variable.per_vertex || !self.is_es());
@@ -215,7 +233,9 @@ impl Checker<'_> {
     /// `invariant name;` or `precise name;`
     pub(super) fn requalify(&mut self, written: &Written, name: Ident) {
         let (text, entity) = (self.name(name.name), self.scopes.get(name.name));
-        if matches!(entity, Some(Entity::Type(_))) || (entity.is_none() && crate::builtins::type_names::type_name(text).is_some()) {
+        if matches!(entity, Some(Entity::Type(_)))
+            || (entity.is_none() && crate::builtins::type_names::type_name(text).is_some())
+        {
             let ty = self.named_type(name);
             self.precision_if_written(written, ty, name.span);
             return self.default_counter_offset(written, ty);
@@ -224,10 +244,20 @@ impl Checker<'_> {
         let Some(id) = self.named(name).and_then(|expr| self.module.root_variable(expr)) else { return };
         let Variable { storage, builtin, .. } = self.module[id];
         if self.module[id].is_used() {
-            self.error(&rules::INVALID_REDECLARATION, name.span, format!("`{text}` cannot be qualified after it is used"));
+            self.error(
+                &rules::INVALID_REDECLARATION,
+                name.span,
+                format!("`{text}` cannot be qualified after it is used"),
+            );
         } else if !self.scopes.is_global() && (written.has(Invariant) || self.scopes.get_here(name.name).is_none()) {
-            self.error(&rules::INVALID_REDECLARATION, name.span, format!("`{text}` can only be qualified in its own scope"));
-        } else if written.has(Invariant) && (!self.can_be_invariant(storage) || builtin == Some(crate::BuiltinVariable::FrontFacing)) {
+            self.error(
+                &rules::INVALID_REDECLARATION,
+                name.span,
+                format!("`{text}` can only be qualified in its own scope"),
+            );
+        } else if written.has(Invariant)
+            && (!self.can_be_invariant(storage) || builtin == Some(crate::BuiltinVariable::FrontFacing))
+        {
             self.error(&rules::INVALID_QUALIFIER, name.span, format!("`{text}` cannot be `invariant`"));
         }
         let qualifiers = &mut self.module.variables[id].qualifiers;

@@ -13,7 +13,13 @@ impl Checker<'_> {
     }
 
     /// Checks a loop whose first part made the open statements from `start` on, and notes its counter.
-    pub(super) fn check_webgl_loop(&mut self, start: usize, condition: Option<ExprId>, step: Option<ExprId>, span: Span) {
+    pub(super) fn check_webgl_loop(
+        &mut self,
+        start: usize,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        span: Span,
+    ) {
         if !self.is_webgl1() {
             return;
         }
@@ -30,7 +36,8 @@ impl Checker<'_> {
         use Operator::*;
         let &[init] = &self.open_statements[start..] else { return None };
         let StmtKind::Declare { variable, initializer: Some(first) } = self.module[init].kind else { return None };
-        let is_counter = |expr: ExprId| matches!(self.module[expr].kind, ExprKind::Variable(named) if named == variable);
+        let is_counter =
+            |expr: ExprId| matches!(self.module[expr].kind, ExprKind::Variable(named) if named == variable);
         let tests = matches!(self.module[condition?].kind,
             ExprKind::Binary { op: Lt | Le | Gt | Ge | Eq | Ne, left, right } if is_counter(left) && self.is_constant(right));
         let steps = match self.module[step?].kind {
@@ -45,7 +52,9 @@ impl Checker<'_> {
     /// Only a vertex shader's uniforms may have an index that is not made of constants and loop counters.
     pub(super) fn check_webgl_index(&mut self, base: ExprId, index: ExprId) {
         let uniform = self.module.root_variable(base).is_some_and(|root| self.module[root].storage == Storage::Uniform);
-        let free = uniform && self.stage != Some(Stage::Fragment) && !self.contains(self.module[base].ty, Summary::HAS_SAMPLER);
+        let free = uniform
+            && self.stage != Some(Stage::Fragment)
+            && !self.contains(self.module[base].ty, Summary::HAS_SAMPLER);
         if self.is_webgl1() && !free && !self.is_made_of_counters(index) {
             let message = "WebGL 1 allows only constants and loop counters in this index";
             self.error(&rules::WEBGL_RESTRICTION, self.module[index].span, message);

@@ -9,7 +9,11 @@ use crate::{Block, Layout, Member, Program, Qualifiers, Storage, Variable, limit
 
 /// What must agree about the place of a member.
 pub fn member_placement(a: &Qualifiers, b: &Qualifiers) -> Mismatch {
-    let given = |word, a, b| differ(a, b, |value: Option<u32>| value.map_or(format!("without `{word}`"), |value| format!("at `{word} = {value}`")));
+    let given = |word, a, b| {
+        differ(a, b, |value: Option<u32>| {
+            value.map_or(format!("without `{word}`"), |value| format!("at `{word} = {value}`"))
+        })
+    };
     given("offset", a.layout.offset, b.layout.offset)
         .or_else(|| given("align", a.layout.align, b.layout.align))
         .or_else(|| flag("row_major", a.layout.row_major?, b.layout.row_major?))
@@ -18,7 +22,8 @@ pub fn member_placement(a: &Qualifiers, b: &Qualifiers) -> Mismatch {
 
 /// Both or neither must have an instance name, and if `same`, the same one.
 pub fn naming(a: &Variable, b: &Variable, same: bool) -> Mismatch {
-    let say = |name: &String| if name.is_empty() { "without an instance name".into() } else { format!("named `{name}`") };
+    let say =
+        |name: &String| if name.is_empty() { "without an instance name".into() } else { format!("named `{name}`") };
     differ(&a.name, &b.name, say).filter(|_| same || a.name.is_empty() || b.name.is_empty())
 }
 
@@ -30,7 +35,8 @@ impl Linker {
             let mut counts = [(0u32, Span::NONE); 2];
             for id in module.variables.ids() {
                 let variable = &module[id];
-                if !matches!(variable.storage, Storage::Uniform | Storage::Buffer) || self.block_of(variable).is_none() {
+                if !matches!(variable.storage, Storage::Uniform | Storage::Buffer) || self.block_of(variable).is_none()
+                {
                     continue;
                 }
                 let name = self.interface_name(variable);
@@ -63,32 +69,64 @@ impl Linker {
         let (ty, packing) = (self.types.innermost(variable.ty), variable.qualifiers.layout.packing.unwrap_or_default());
         let (layout, storage) = (Layout::of(&self.types, ty, packing), variable.storage == Storage::Buffer);
         if !storage && layout.size > limits::UNIFORM_BLOCK_BYTES {
-            let message = format!("`{name}` takes {} bytes, but a uniform block has at most {}", layout.size, limits::UNIFORM_BLOCK_BYTES);
+            let message = format!(
+                "`{name}` takes {} bytes, but a uniform block has at most {}",
+                layout.size,
+                limits::UNIFORM_BLOCK_BYTES
+            );
             self.error(&rules::RESOURCE_LIMIT, variable.span, message).help("use a `buffer` block");
         }
         let (dimensions, has_instance_name) = (self.types.dimensions(variable.ty).collect(), !variable.name.is_empty());
-        Block { name, storage, ty, dimensions, span: variable.span, has_instance_name, binding: None, packing, layout, used: false }
+        Block {
+            name,
+            storage,
+            ty,
+            dimensions,
+            span: variable.span,
+            has_instance_name,
+            binding: None,
+            packing,
+            layout,
+            used: false,
+        }
     }
 
     fn match_block(&mut self, name: &str, first: &Variable, second: &Variable, es: bool) {
         let spans = [first.span, second.span];
         let members = |a: &Member, b: &Member| {
-            member_placement(&a.qualifiers, &b.qualifiers).or_else(|| compare::precision(&a.qualifiers, &b.qualifiers).filter(|_| es))
+            member_placement(&a.qualifiers, &b.qualifiers)
+                .or_else(|| compare::precision(&a.qualifiers, &b.qualifiers).filter(|_| es))
         };
-        let qualifiers = compare::resource(&first.qualifiers, &second.qualifiers).or_else(|| naming(first, second, false));
-        if let Some(difference) = self.compare_types([first.ty, second.ty], spans, &members).or(qualifiers.map(|says| Difference::new(spans, says))) {
+        let qualifiers =
+            compare::resource(&first.qualifiers, &second.qualifiers).or_else(|| naming(first, second, false));
+        if let Some(difference) = self
+            .compare_types([first.ty, second.ty], spans, &members)
+            .or(qualifiers.map(|says| Difference::new(spans, says)))
+        {
             self.mismatch(name, difference, "an earlier stage");
         }
     }
 
     /// The members of a block with no instance name share one name space with the plain uniforms of all stages.
     fn check_loose_names(&mut self, program: &Program) {
-        let mut names: FxHashMap<_, _> = program.uniforms.iter().map(|uniform| ((uniform.name.clone(), false), uniform.span)).collect();
+        let mut names: FxHashMap<_, _> =
+            program.uniforms.iter().map(|uniform| ((uniform.name.clone(), false), uniform.span)).collect();
         for block in program.blocks.iter().filter(|block| !block.has_instance_name) {
             let members = self.types.as_struct(block.ty).map_or(&[][..], |block| &block.members);
-            let clash = members.iter().find_map(|member| Some((member.name.clone(), member.span, names.insert((member.name.clone(), block.storage), member.span)?)));
+            let clash = members.iter().find_map(|member| {
+                Some((
+                    member.name.clone(),
+                    member.span,
+                    names.insert((member.name.clone(), block.storage), member.span)?,
+                ))
+            });
             if let Some((name, span, other)) = clash {
-                self.error(&rules::LINK_MISMATCH, span, format!("`{name}` is also declared outside the block `{}`", block.name)).label(other, "declared here");
+                self.error(
+                    &rules::LINK_MISMATCH,
+                    span,
+                    format!("`{name}` is also declared outside the block `{}`", block.name),
+                )
+                .label(other, "declared here");
             }
         }
     }

@@ -22,19 +22,35 @@ impl Linker {
         for (side, storage) in [Storage::Input, Storage::Output].into_iter().enumerate() {
             let is_part = |variable: &Variable| {
                 let loose = PER_VERTEX.iter().any(|row| Some(row.builtin) == variable.builtin);
-                variable.storage == storage && variable.is_used() && (loose || matches!(variable.name.as_str(), "gl_in" | "gl_out"))
+                variable.storage == storage
+                    && variable.is_used()
+                    && (loose || matches!(variable.name.as_str(), "gl_in" | "gl_out"))
             };
-            let uses = |shader: &Shader| shader.module.variables.items().iter().find(|variable| is_part(variable)).and_then(|variable| shader.module.first_use(variable));
-            merged.per_vertex[side] = self.agree(shaders, "gl_PerVertex", |shader| shader.facts.per_vertex[side].clone(), uses);
+            let uses = |shader: &Shader| {
+                shader
+                    .module
+                    .variables
+                    .items()
+                    .iter()
+                    .find(|variable| is_part(variable))
+                    .and_then(|variable| shader.module.first_use(variable))
+            };
+            merged.per_vertex[side] =
+                self.agree(shaders, "gl_PerVertex", |shader| shader.facts.per_vertex[side].clone(), uses);
         }
         for (name, builtin) in [("gl_FragCoord", FragCoord), ("gl_FragDepth", FragDepth)] {
             let redeclares = |shader: &Shader| {
                 let layout = shader.module.layout;
-                let said = if builtin == FragDepth { (false, false, layout.depth) } else { (layout.origin_upper_left, layout.pixel_center_integer, None) };
+                let said = if builtin == FragDepth {
+                    (false, false, layout.depth)
+                } else {
+                    (layout.origin_upper_left, layout.pixel_center_integer, None)
+                };
                 Some((find(&shader.module, builtin)?.span, said)).filter(|(span, _)| !span.is_none())
             };
             let uses = |shader: &Shader| {
-                let variable = if builtin == FragDepth { written(&shader.module, builtin) } else { find(&shader.module, builtin) };
+                let variable =
+                    if builtin == FragDepth { written(&shader.module, builtin) } else { find(&shader.module, builtin) };
                 shader.module.first_use(variable?)
             };
             self.agree(shaders, name, redeclares, uses);
@@ -50,10 +66,15 @@ impl Linker {
     ) -> Option<(Span, T)> {
         let first = shaders.iter().find_map(|shader| redeclares(shader))?;
         for shader in shaders {
-            let fault = redeclares(shader).map_or_else(|| uses(shader), |(span, said)| (said != first.1).then_some(span));
+            let fault =
+                redeclares(shader).map_or_else(|| uses(shader), |(span, said)| (said != first.1).then_some(span));
             if let Some(span) = fault {
-                self.error(&rules::LINK_MISMATCH, span, format!("this shader must redeclare `{name}` as another of its stage does"))
-                    .label(first.0, "redeclared here");
+                self.error(
+                    &rules::LINK_MISMATCH,
+                    span,
+                    format!("this shader must redeclare `{name}` as another of its stage does"),
+                )
+                .label(first.0, "redeclared here");
             }
         }
         Some(first)
@@ -63,7 +84,11 @@ impl Linker {
         let module = &stage.module;
         let main = module.main.map_or(Span::NONE, |main| module[main].span);
         if module.stage == Stage::Vertex && !module.version.at_least(140, 100) && written(module, Position).is_none() {
-            self.error(&rules::MISSING_OUTPUT, main, format!("a vertex shader in {} must write `gl_Position`", module.version));
+            self.error(
+                &rules::MISSING_OUTPUT,
+                main,
+                format!("a vertex shader in {} must write `gl_Position`", module.version),
+            );
         }
         let distances = [ClipDistance, CullDistance].map(|builtin| written(module, builtin));
         if let Some((vertex, distance)) = written(module, ClipVertex).zip(distances[0].or(distances[1])) {
@@ -77,7 +102,8 @@ impl Linker {
         if let (Some((output, sent)), Some((input, taken))) = (&before.per_vertex[1], &stage.per_vertex[0])
             && sent != taken
         {
-            self.error(&rules::LINK_MISMATCH, *input, "`gl_PerVertex` has other members in the stage before").label(*output, "redeclared here");
+            self.error(&rules::LINK_MISMATCH, *input, "`gl_PerVertex` has other members in the stage before")
+                .label(*output, "redeclared here");
         }
         if module.stage == Stage::Fragment {
             self.check_fragment_inputs(&before.module, module);
@@ -99,12 +125,18 @@ impl Linker {
 
     fn check_fragment_inputs(&mut self, before: &Module, module: &Module) {
         let elsewhere = format!("the {} shader", before.stage);
-        let colours = [(FrontColor, Color), (BackColor, Color), (FrontSecondaryColor, SecondaryColor), (BackSecondaryColor, SecondaryColor)];
+        let colours = [
+            (FrontColor, Color),
+            (BackColor, Color),
+            (FrontSecondaryColor, SecondaryColor),
+            (BackSecondaryColor, SecondaryColor),
+        ];
         for (output, input) in colours {
             if let Some((output, input)) = written(before, output).zip(find(module, input).filter(|input| input.read))
-                && let Some(says) = compare::differ(output.qualifiers.interpolation, input.qualifiers.interpolation, |mode| {
-                    mode.map_or("left to the shade model".into(), |mode| format!("`{mode:?}`").to_lowercase())
-                })
+                && let Some(says) =
+                    compare::differ(output.qualifiers.interpolation, input.qualifiers.interpolation, |mode| {
+                        mode.map_or("left to the shade model".into(), |mode| format!("`{mode:?}`").to_lowercase())
+                    })
                 && !module.version.at_least(440, Version::NEVER)
             {
                 self.mismatch(&input.name, Difference::new([output.span, input.span], says), &elsewhere);
@@ -113,7 +145,9 @@ impl Linker {
         // GLSL ES 1.00, Invariance and Linkage.
         for (output, input) in [(Position, FragCoord), (PointSize, PointCoord)] {
             let invariant = |module, builtin| find(module, builtin).filter(|variable| variable.qualifiers.invariant);
-            if let (None, Some(input), true) = (invariant(before, output), invariant(module, input), module.version.is_es()) {
+            if let (None, Some(input), true) =
+                (invariant(before, output), invariant(module, input), module.version.is_es())
+            {
                 let message = format!("`{}` can be `invariant` only if `gl_{output:?}` is", input.name);
                 self.error(&rules::LINK_MISMATCH, module.first_use(input).unwrap_or_default(), message);
             }

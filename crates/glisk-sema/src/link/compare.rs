@@ -52,8 +52,12 @@ pub fn sampling(a: &Qualifiers, b: &Qualifiers) -> Mismatch {
 /// What must agree wherever one uniform, block or global is declared.
 pub fn resource(a: &Qualifiers, b: &Qualifiers) -> Mismatch {
     let (x, y) = (&a.layout, &b.layout);
-    let memory = |memory: crate::Memory| [memory.coherent, memory.volatile, memory.restrict, memory.readonly, memory.writeonly];
-    let words = ["coherent", "volatile", "restrict", "readonly", "writeonly"].into_iter().zip(memory(a.memory)).zip(memory(b.memory));
+    let memory =
+        |memory: crate::Memory| [memory.coherent, memory.volatile, memory.restrict, memory.readonly, memory.writeonly];
+    let words = ["coherent", "volatile", "restrict", "readonly", "writeonly"]
+        .into_iter()
+        .zip(memory(a.memory))
+        .zip(memory(b.memory));
     number("location", x.location, y.location)
         .or_else(|| number("binding", x.binding, y.binding))
         .or_else(|| number("offset", x.offset, y.offset))
@@ -72,7 +76,12 @@ pub fn varying(version: Version, a: &Qualifiers, b: &Qualifiers) -> Mismatch {
 
 impl Linker {
     /// Compares two types, and by `members` their members. A missing array size matches any.
-    pub(super) fn compare_types(&self, types: [Type; 2], spans: [Span; 2], members: &dyn Fn(&Member, &Member) -> Mismatch) -> Option<Difference> {
+    pub(super) fn compare_types(
+        &self,
+        types: [Type; 2],
+        spans: [Span; 2],
+        members: &dyn Fn(&Member, &Member) -> Mismatch,
+    ) -> Option<Difference> {
         if types[0] == types[1] {
             return None;
         }
@@ -86,7 +95,11 @@ impl Linker {
         }
         let (a, b) = match inner.map(|ty| self.types.kind(ty)) {
             _ if inner[0] == inner[1] => return None,
-            [TypeKind::Struct(a), TypeKind::Struct(b)] if a.is_block == b.is_block && (a.name == b.name || a.is_block) => (a, b),
+            [TypeKind::Struct(a), TypeKind::Struct(b)]
+                if a.is_block == b.is_block && (a.name == b.name || a.is_block) =>
+            {
+                (a, b)
+            }
             _ => return whole(),
         };
         let found = a.members.iter().zip(&b.members).find_map(|(a, b)| {
@@ -94,7 +107,9 @@ impl Linker {
             if let Some(names) = differ(&a.name, &b.name, |name| format!("declared with the member `{name}`")) {
                 return Some(Difference::new(spans, names));
             }
-            let found = self.compare_types([a.ty, b.ty], spans, members).or_else(|| Some(Difference::new(spans, members(a, b)?)))?;
+            let found = self
+                .compare_types([a.ty, b.ty], spans, members)
+                .or_else(|| Some(Difference::new(spans, members(a, b)?)))?;
             Some(Difference { path: format!(".{}{}", a.name, found.path), ..found })
         });
         let counts = differ(a.members.len(), b.members.len(), |count| format!("declared with {count} members"));
@@ -102,7 +117,12 @@ impl Linker {
     }
 
     /// Reports a difference at the second declaration, and shows the first.
-    pub(super) fn mismatch(&mut self, name: &str, Difference { path, sides: [first, second] }: Difference, elsewhere: &str) {
+    pub(super) fn mismatch(
+        &mut self,
+        name: &str,
+        Difference { path, sides: [first, second] }: Difference,
+        elsewhere: &str,
+    ) {
         let [first, second] = if second.0.is_none() { [second, first] } else { [first, second] };
         let message = format!("`{name}{path}` is {} here, but {} in {elsewhere}", second.1, first.1);
         self.error(&rules::LINK_MISMATCH, second.0, message).label(first.0, format!("{} here", first.1));

@@ -39,7 +39,10 @@ impl<'a> TypeMap<'a> {
                 linker.types.array(element, size)
             }
             TypeKind::Struct(definition) => {
-                let members = definition.members.iter().map(|member| Member { ty: self.get(member.ty, linker), ..member.clone() });
+                let members = definition
+                    .members
+                    .iter()
+                    .map(|member| Member { ty: self.get(member.ty, linker), ..member.clone() });
                 let members = members.collect();
                 linker.intern_struct(Struct { name: definition.name.clone(), members, ..*definition })
             }
@@ -55,7 +58,8 @@ impl<'a> TypeMap<'a> {
 
 impl Linker {
     pub(super) fn intern_struct(&mut self, definition: Struct) -> Type {
-        let members = definition.members.iter().map(|member| (member.name.clone(), member.ty, member.qualifiers, member.builtin));
+        let members =
+            definition.members.iter().map(|member| (member.name.clone(), member.ty, member.qualifiers, member.builtin));
         let key = (definition.name.clone(), definition.is_block, members.collect());
         *self.structs.entry(key).or_insert_with(|| self.types.add_struct(definition))
     }
@@ -135,7 +139,9 @@ impl Moves {
             Plus(operand) => Plus(e(operand)),
             Binary { op, left, right } => Binary { op, left: e(left), right: e(right) },
             Logical { op, left, right } => Logical { op, left: e(left), right: e(right) },
-            Conditional { condition, then, otherwise } => Conditional { condition: e(condition), then: e(then), otherwise: e(otherwise) },
+            Conditional { condition, then, otherwise } => {
+                Conditional { condition: e(condition), then: e(then), otherwise: e(otherwise) }
+            }
             Assign { op, target, value } => Assign { op, target: e(target), value: e(value) },
             Step { op, target, postfix } => Step { op, target: e(target), postfix },
             Sequence(parts) => Sequence(list(parts)),
@@ -151,11 +157,17 @@ impl Moves {
         match kind {
             Break | Continue | Discard => kind,
             Block(statements) => Block(shifted(statements, self.stmt_lists)),
-            Declare { variable, initializer } => Declare { variable: self.variables[variable.index()], initializer: initializer.map(e) },
+            Declare { variable, initializer } => {
+                Declare { variable: self.variables[variable.index()], initializer: initializer.map(e) }
+            }
             Expr(expr) => Expr(e(expr)),
-            If { condition, then, otherwise } => If { condition: e(condition), then: s(then), otherwise: otherwise.map(s) },
+            If { condition, then, otherwise } => {
+                If { condition: e(condition), then: s(then), otherwise: otherwise.map(s) }
+            }
             Switch { selector, cases } => Switch { selector: e(selector), cases: shifted(cases, self.cases) },
-            Loop { test_first, condition, step, body } => Loop { test_first, condition: condition.map(e), step: step.map(e), body: s(body) },
+            Loop { test_first, condition, step, body } => {
+                Loop { test_first, condition: condition.map(e), step: step.map(e), body: s(body) }
+            }
             Return(value) => Return(value.map(e)),
         }
     }

@@ -39,7 +39,11 @@ impl Linker {
             let (parts, copies, stride): (Vec<_>, u32, _) = match self.block_of(variable) {
                 Some(block) => {
                     let parts = block.members.iter().map(|member| (member.ty, &member.qualifiers, member.span));
-                    (parts.collect(), self.types.dimensions(ty).product(), self.types.locations(self.types.innermost(ty), false))
+                    (
+                        parts.collect(),
+                        self.types.dimensions(ty).product(),
+                        self.types.locations(self.types.innermost(ty), false),
+                    )
                 }
                 None => (vec![(ty, &variable.qualifiers, variable.span)], 1, 0),
             };
@@ -49,7 +53,8 @@ impl Linker {
                 self.slots(ty, qualifiers.layout.component.unwrap_or(0)).into_iter().find_map(|(components, scalar)| {
                     let claim = Claim { components, scalar, qualifiers, span };
                     let others = claims.entry((location, qualifiers.layout.index.unwrap_or(0))).or_default();
-                    let fault = others.iter().find_map(|other| Some((span, other.span, location, conflict(other, &claim)?)));
+                    let fault =
+                        others.iter().find_map(|other| Some((span, other.span, location, conflict(other, &claim)?)));
                     others.push(claim);
                     location += 1;
                     fault
@@ -57,7 +62,8 @@ impl Linker {
             }));
         }
         for (span, other, location, why) in faults {
-            self.error(&rules::LOCATION_OVERLAP, span, format!("location {location} is already used{why}")).label(other, "used here");
+            self.error(&rules::LOCATION_OVERLAP, span, format!("location {location} is already used{why}"))
+                .label(other, "used here");
         }
     }
 
@@ -68,7 +74,8 @@ impl Linker {
         self.types.for_each_leaf(ty, &mut |leaf| {
             let Some(numeric) = leaf.numeric() else { return };
             let words = u32::from(numeric.rows) * numeric.scalar.bytes() / 4;
-            let sets = (0..words.div_ceil(4)).map(|slot| if whole { 15 } else { ((1 << (words - 4 * slot).min(4)) - 1) << first });
+            let sets = (0..words.div_ceil(4))
+                .map(|slot| if whole { 15 } else { ((1 << (words - 4 * slot).min(4)) - 1) << first });
             (0..numeric.columns).for_each(|_| slots.extend(sets.clone().map(|set| (set, numeric.scalar))));
         });
         slots
@@ -78,7 +85,11 @@ impl Linker {
     fn ports(&mut self, module: &Module, storage: Storage, limit: u32) -> Vec<Port> {
         use BuiltinVariable::*;
         let listed = |builtin| matches!(builtin, None | Some(LegacyAttribute | FragColor | FragData));
-        let mut variables: Vec<_> = module.variables.iter().filter(|(_, variable)| variable.storage == storage && listed(variable.builtin)).collect();
+        let mut variables: Vec<_> = module
+            .variables
+            .iter()
+            .filter(|(_, variable)| variable.storage == storage && listed(variable.builtin))
+            .collect();
         variables.sort_by_key(|(_, variable)| (variable.qualifiers.layout.location.is_none(), !variable.is_used()));
         let mut taken = 0u64;
         let mut ports = Vec::new();
@@ -91,10 +102,21 @@ impl Linker {
                 Some(location) => {
                     taken |= set(location);
                     let (component, index) = (layout.component.unwrap_or(0), layout.index.unwrap_or(0));
-                    ports.push(Port { name: variable.name.clone(), ty: variable.ty, variable: id, location, component, index });
+                    ports.push(Port {
+                        name: variable.name.clone(),
+                        ty: variable.ty,
+                        variable: id,
+                        location,
+                        component,
+                        index,
+                    });
                 }
                 None if variable.is_used() => {
-                    self.error(&rules::RESOURCE_LIMIT, variable.span, format!("there is no room for `{}` in the {limit} locations", variable.name));
+                    self.error(
+                        &rules::RESOURCE_LIMIT,
+                        variable.span,
+                        format!("there is no room for `{}` in the {limit} locations", variable.name),
+                    );
                 }
                 None => {}
             }
@@ -111,7 +133,9 @@ fn conflict(a: &Claim, b: &Claim) -> Option<&'static str> {
     } else if class(a.scalar) != class(b.scalar) {
         Some(" by another kind of number")
     } else {
-        let qualifiers = compare::interpolation(a.qualifiers, b.qualifiers).or_else(|| compare::sampling(a.qualifiers, b.qualifiers));
-        (qualifiers.is_some() || a.qualifiers.patch != b.qualifiers.patch).then_some(" with other interpolation qualifiers")
+        let qualifiers = compare::interpolation(a.qualifiers, b.qualifiers)
+            .or_else(|| compare::sampling(a.qualifiers, b.qualifiers));
+        (qualifiers.is_some() || a.qualifiers.patch != b.qualifiers.patch)
+            .then_some(" with other interpolation qualifiers")
     }
 }

@@ -24,7 +24,11 @@ struct Shared {
 
 impl Linker {
     pub(super) fn merge(&mut self, shaders: &[&Shader]) -> Merged {
-        let newest = shaders.iter().map(|shader| &shader.module).max_by_key(|module| module.version.number).unwrap_or(&shaders[0].module);
+        let newest = shaders
+            .iter()
+            .map(|shader| &shader.module)
+            .max_by_key(|module| module.version.number)
+            .unwrap_or(&shaders[0].module);
         let module = Module::new(newest.stage, newest.version);
         let mut merged = Merged { module, highest_index: FxHashMap::default(), per_vertex: [None, None] };
         let mut shared = (shaders.len() > 1).then(Shared::default);
@@ -43,9 +47,15 @@ impl Linker {
         to.constants.add_list(from.constants.items().iter().copied());
         to.variables.reserve(from.variables.len());
         for variable in from.variables.items() {
-            let variable = Variable { ty: types.get(variable.ty, self), value: shifted(variable.value, moves.constants), ..variable.clone() };
+            let variable = Variable {
+                ty: types.get(variable.ty, self),
+                value: shifted(variable.value, moves.constants),
+                ..variable.clone()
+            };
             moves.variables.push(match shared.as_deref_mut() {
-                Some(shared) if !matches!(variable.storage, Storage::Local | Storage::Parameter(_)) => self.add_global(variable, to, shared),
+                Some(shared) if !matches!(variable.storage, Storage::Local | Storage::Parameter(_)) => {
+                    self.add_global(variable, to, shared)
+                }
                 _ => to.variables.add(variable),
             });
         }
@@ -94,18 +104,32 @@ impl Linker {
         let built_in = name.starts_with("gl_");
         let members = |a: &Member, b: &Member| {
             let (a, b) = (&a.qualifiers, &b.qualifiers);
-            super::blocks::member_placement(a, b).or_else(|| compare::interpolation(a, b)).or_else(|| compare::sampling(a, b))
+            super::blocks::member_placement(a, b)
+                .or_else(|| compare::interpolation(a, b))
+                .or_else(|| compare::sampling(a, b))
         };
         let declared = !old.span.is_none() && !new.span.is_none();
         let values = [old.value, new.value].map(|value| &module[value]);
         let qualifiers = differ(old.storage, new.storage, |storage| format!("{storage:?}").to_lowercase())
             .or_else(|| flag("const", a.constant, b.constant))
             .or_else(|| compare::resource(a, b))
-            .or_else(|| compare::number("component", a.layout.location.map(|_| a.layout.component.unwrap_or(0)), b.layout.location.map(|_| b.layout.component.unwrap_or(0))))
+            .or_else(|| {
+                compare::number(
+                    "component",
+                    a.layout.location.map(|_| a.layout.component.unwrap_or(0)),
+                    b.layout.location.map(|_| b.layout.component.unwrap_or(0)),
+                )
+            })
             .or_else(|| compare::varying(glisk_syntax::Version::desktop(110), a, b).filter(|_| declared))
-            .or_else(|| super::blocks::naming(old, &new, matches!(new.storage, Storage::Input | Storage::Output)).filter(|_| is_block))
+            .or_else(|| {
+                super::blocks::naming(old, &new, matches!(new.storage, Storage::Input | Storage::Output))
+                    .filter(|_| is_block)
+            })
             .or_else(|| super::uniforms::initial_values(values));
-        match self.compare_types([old.ty, new.ty], spans, &members).or(qualifiers.map(|says| Difference::new(spans, says))) {
+        match self
+            .compare_types([old.ty, new.ty], spans, &members)
+            .or(qualifiers.map(|says| Difference::new(spans, says)))
+        {
             // Versions differ in the members of `gl_in`.
             Some(_) if built_in && is_block && !declared => return module.variables.add(new),
             Some(difference) => self.mismatch(&name, difference, "another shader"),
@@ -130,7 +154,9 @@ impl Linker {
             return self.types.array(element, if size == ArraySize::Unsized { other_size } else { size });
         }
         let blocks = self.types.as_struct(ty).zip(self.types.as_struct(other)).filter(|(block, _)| block.is_block);
-        let Some((mut block, other)): Option<(Struct, Struct)> = blocks.map(|(a, b)| (a.clone(), b.clone())) else { return ty };
+        let Some((mut block, other)): Option<(Struct, Struct)> = blocks.map(|(a, b)| (a.clone(), b.clone())) else {
+            return ty;
+        };
         for (member, other) in block.members.iter_mut().zip(other.members) {
             member.ty = self.with_sizes_of(member.ty, other.ty);
         }
@@ -140,18 +166,28 @@ impl Linker {
     /// A global may be initialised in several shaders only if each gives the same constant.
     fn add_initializer(&mut self, statement: StmtId, module: &mut Module, shared: &mut Shared) {
         let parts = |statement: StmtId| -> Option<(VariableId, Option<ExprId>)> {
-            if let StmtKind::Declare { variable, initializer } = module[statement].kind { Some((variable, initializer)) } else { None }
+            if let StmtKind::Declare { variable, initializer } = module[statement].kind {
+                Some((variable, initializer))
+            } else {
+                None
+            }
         };
         let Some((variable, value)) = parts(statement) else { return };
-        let earlier = shared.initializers.get(&variable).map(|&place| (place, parts(module.initializers[place]).and_then(|parts| parts.1)));
+        let earlier = shared
+            .initializers
+            .get(&variable)
+            .map(|&place| (place, parts(module.initializers[place]).and_then(|parts| parts.1)));
         match (earlier, value) {
             (Some(_), None) => {}
-            (Some((place, None)), Some(value)) if module.value(value).is_some() => module.initializers[place] = statement,
+            (Some((place, None)), Some(value)) if module.value(value).is_some() => {
+                module.initializers[place] = statement
+            }
             (Some((_, Some(first))), Some(second)) => {
                 let reported = module[variable].qualifiers.constant;
                 if !reported && (module.value(first).is_none() || module.value(first) != module.value(second)) {
                     let message = format!("`{}` has another initial value in another shader", module[variable].name);
-                    self.error(&rules::LINK_MISMATCH, module[second].span, message).label(module[first].span, "the other value");
+                    self.error(&rules::LINK_MISMATCH, module[second].span, message)
+                        .label(module[first].span, "the other value");
                 }
             }
             _ => {
@@ -169,9 +205,12 @@ impl Linker {
             return id;
         };
         let old = &module[id];
-        let directions = |function: &Function| function.parameters.iter().map(|&parameter| module[parameter].storage).collect::<Vec<_>>();
+        let directions = |function: &Function| {
+            function.parameters.iter().map(|&parameter| module[parameter].storage).collect::<Vec<_>>()
+        };
         if old.body.is_some() && new.body.is_some() {
-            self.error(&rules::REDEFINITION, new.span, format!("`{}` is also defined in another shader", new.name)).label(old.span, "defined here");
+            self.error(&rules::REDEFINITION, new.span, format!("`{}` is also defined in another shader", new.name))
+                .label(old.span, "defined here");
         } else if old.result != new.result || directions(old) != directions(&new) {
             let message = format!("`{}` has another result or other parameter qualifiers in another shader", new.name);
             self.error(&rules::LINK_MISMATCH, new.span, message).label(old.span, "declared here");
@@ -186,7 +225,10 @@ impl Linker {
         for shader in shaders {
             for &(span, layout) in &shader.facts.layouts {
                 match layout.conflict_among(&earlier) {
-                    Some((what, other)) => drop(self.error(&rules::LINK_MISMATCH, span, format!("another shader has another {what}")).label(other, "declared here")),
+                    Some((what, other)) => drop(
+                        self.error(&rules::LINK_MISMATCH, span, format!("another shader has another {what}"))
+                            .label(other, "declared here"),
+                    ),
                     None => earlier.push((span, layout)),
                 }
             }
@@ -202,7 +244,11 @@ impl Linker {
             _ => return,
         };
         let span = module.main.map_or(Span::NONE, |main| module[main].span);
-        self.error(&rules::MISSING_LAYOUT, span, format!("a {} shader needs a declaration such as {missing}", module.stage));
+        self.error(
+            &rules::MISSING_LAYOUT,
+            span,
+            format!("a {} shader needs a declaration such as {missing}", module.stage),
+        );
     }
 
     /// Whatever `main` can reach needs a body.
@@ -222,8 +268,10 @@ impl Linker {
                 }
                 open.push(callee.index());
                 if module[callee].body.is_none() {
-                    let message = format!("`{}` is called, but no {} shader defines it", module[callee].name, module.stage);
-                    self.error(&rules::UNDEFINED_FUNCTION, module[call.expr].span, message).label(module[callee].span, "declared here");
+                    let message =
+                        format!("`{}` is called, but no {} shader defines it", module[callee].name, module.stage);
+                    self.error(&rules::UNDEFINED_FUNCTION, module[call.expr].span, message)
+                        .label(module[callee].span, "declared here");
                 }
             }
         }

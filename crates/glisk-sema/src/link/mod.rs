@@ -65,7 +65,8 @@ impl Linker {
     fn program(&mut self, shaders: &[&Shader]) -> Option<Program> {
         self.check_combination(shaders);
         self.sound()?;
-        let of_stage = |stage| shaders.iter().copied().filter(|shader| shader.module.stage == stage).collect::<Vec<_>>();
+        let of_stage =
+            |stage| shaders.iter().copied().filter(|shader| shader.module.stage == stage).collect::<Vec<_>>();
         let groups = Stage::ALL.into_iter().map(of_stage).filter(|group| !group.is_empty());
         let mut stages: Vec<_> = groups.map(|group| self.merge(&group)).collect();
         self.sound()?;
@@ -108,7 +109,8 @@ impl Linker {
         let family = |shader: &Shader| (shader.module.version.is_es(), shader.module.version.number == 100);
         if let Some(other) = shaders.iter().find(|shader| family(shader) != family(first)) {
             let message = format!("{} cannot be linked with {}", other.module.version, first.module.version);
-            self.error(&rules::INVALID_PROGRAM, other.facts.version_span, message).label(first.facts.version_span, "the other version");
+            self.error(&rules::INVALID_PROGRAM, other.facts.version_span, message)
+                .label(first.facts.version_span, "the other version");
         }
         let count = |stage| shaders.iter().filter(|shader| shader.module.stage == stage).count();
         let es = first.module.version.is_es();
@@ -124,9 +126,14 @@ impl Linker {
             (Vertex, Fragment, es),
             (Fragment, Vertex, es),
         ];
-        let lacking = needs.into_iter().find(|&(stage, needed, applies)| applies && count(stage) > 0 && count(needed) == 0);
+        let lacking =
+            needs.into_iter().find(|&(stage, needed, applies)| applies && count(stage) > 0 && count(needed) == 0);
         if let Some((stage, needed, _)) = lacking.filter(|_| !self.options.separable) {
-            self.error(&rules::INVALID_PROGRAM, Span::NONE, format!("a program with a {stage} shader needs a {needed} shader"));
+            self.error(
+                &rules::INVALID_PROGRAM,
+                Span::NONE,
+                format!("a program with a {stage} shader needs a {needed} shader"),
+            );
         }
     }
 
@@ -137,7 +144,11 @@ impl Linker {
     /// Reports that `what` is past a limit, if it is.
     fn check_limit(&mut self, stage: Stage, what: &str, found: u32, limit: u32, span: Span) {
         if found > limit {
-            self.error(&rules::RESOURCE_LIMIT, span, format!("the {stage} shader uses {found} {what}, but the limit is {limit}"));
+            self.error(
+                &rules::RESOURCE_LIMIT,
+                span,
+                format!("the {stage} shader uses {found} {what}, but the limit is {limit}"),
+            );
         }
     }
 

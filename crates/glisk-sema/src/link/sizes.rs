@@ -12,7 +12,8 @@ impl Linker {
         let uniforms = self.uniform_sizes(stages);
         for stage in stages {
             let indexed: Vec<_> = stage.highest_index.keys().map(|&(variable, _)| variable).collect();
-            let lacks_size = |id: &VariableId| self.types.summary(stage.module[*id].ty).contents & Summary::HAS_UNSIZED != 0;
+            let lacks_size =
+                |id: &VariableId| self.types.summary(stage.module[*id].ty).contents & Summary::HAS_UNSIZED != 0;
             let mut ids: Vec<_> = stage.module.variables.ids().filter(lacks_size).chain(indexed).collect();
             ids.sort_by_key(|id| id.index());
             ids.dedup();
@@ -20,7 +21,9 @@ impl Linker {
                 let variable = &stage.module[id];
                 let declared = match variable.storage {
                     Storage::Uniform => uniforms.get(&self.interface_name(variable)).copied(),
-                    storage => stage.module.layout.vertices(stage.module.stage, storage).filter(|_| variable.per_vertex),
+                    storage => {
+                        stage.module.layout.vertices(stage.module.stage, storage).filter(|_| variable.per_vertex)
+                    }
                 };
                 stage.module.variables[id].ty = self.sized(stage, id, declared);
             }
@@ -32,7 +35,9 @@ impl Linker {
     fn uniform_sizes(&self, stages: &[Merged]) -> FxHashMap<String, u32> {
         let mut sizes = FxHashMap::<String, (bool, u32)>::default();
         for stage in stages {
-            for (id, variable) in stage.module.variables.iter().filter(|(_, variable)| variable.storage == Storage::Uniform) {
+            for (id, variable) in
+                stage.module.variables.iter().filter(|(_, variable)| variable.storage == Storage::Uniform)
+            {
                 let size = match self.types.as_array(variable.ty) {
                     Some((_, ArraySize::Fixed(count))) => (true, count),
                     Some(_) => (false, stage.highest_index.get(&(id, None)).map_or(1, |&(index, _)| index + 1)),
@@ -56,12 +61,22 @@ impl Linker {
             let block = self.intern_struct(block);
             ty = self.with_element(ty, block);
         }
-        if let (true, Some((_, ArraySize::Fixed(size))), Some(count)) = (variable.per_vertex, self.types.as_array(ty), declared)
+        if let (true, Some((_, ArraySize::Fixed(size))), Some(count)) =
+            (variable.per_vertex, self.types.as_array(ty), declared)
             && size != count
         {
-            self.error(&rules::INVALID_ARRAY, variable.span, format!("this array has {size} elements for {count} vertices"));
+            self.error(
+                &rules::INVALID_ARRAY,
+                variable.span,
+                format!("this array has {size} elements for {count} vertices"),
+            );
         }
-        let ty = self.outer_size(ty, declared, stage.highest_index.get(&(id, None)).copied(), (&variable.name, variable.span));
+        let ty = self.outer_size(
+            ty,
+            declared,
+            stage.highest_index.get(&(id, None)).copied(),
+            (&variable.name, variable.span),
+        );
         if let Some(fault) = self.types.summary(ty).excess() {
             self.error(&rules::RESOURCE_LIMIT, variable.span, format!("this type has {fault}"));
         }
@@ -69,14 +84,27 @@ impl Linker {
     }
 
     /// Fixes the outer size of `ty` if it has none, and checks the highest index that is `used`.
-    fn outer_size(&mut self, ty: Type, declared: Option<u32>, used: Option<(u32, Span)>, (name, span): (&str, Span)) -> Type {
+    fn outer_size(
+        &mut self,
+        ty: Type,
+        declared: Option<u32>,
+        used: Option<(u32, Span)>,
+        (name, span): (&str, Span),
+    ) -> Type {
         let (element, size) = match self.types.as_array(ty) {
             Some((element, ArraySize::Fixed(size))) => (element, size),
-            Some((element, ArraySize::Unsized)) => (element, declared.or(used.map(|(index, _)| index + 1)).unwrap_or(1)),
+            Some((element, ArraySize::Unsized)) => {
+                (element, declared.or(used.map(|(index, _)| index + 1)).unwrap_or(1))
+            }
             _ => return ty,
         };
         if let Some((index, at)) = used.filter(|&(index, _)| index >= size) {
-            self.error(&rules::INDEX_OUT_OF_RANGE, at, format!("`{name}` has {size} elements, so it has no index {index}")).label(span, "declared here");
+            self.error(
+                &rules::INDEX_OUT_OF_RANGE,
+                at,
+                format!("`{name}` has {size} elements, so it has no index {index}"),
+            )
+            .label(span, "declared here");
         }
         self.types.array(element, ArraySize::Fixed(size))
     }
@@ -99,8 +127,12 @@ impl Linker {
                 }
                 _ if expr.ty.numeric().is_some() => continue,
                 ExprKind::Variable(variable) => module[variable].ty,
-                ExprKind::Index { base, .. } => self.types.indexed(module[base].ty).map_or(expr.ty, |(element, _)| element),
-                ExprKind::Member { base, index } => self.types.as_struct(module[base].ty).map_or(expr.ty, |whole| whole.members[index as usize].ty),
+                ExprKind::Index { base, .. } => {
+                    self.types.indexed(module[base].ty).map_or(expr.ty, |(element, _)| element)
+                }
+                ExprKind::Member { base, index } => {
+                    self.types.as_struct(module[base].ty).map_or(expr.ty, |whole| whole.members[index as usize].ty)
+                }
                 _ => continue,
             };
         }

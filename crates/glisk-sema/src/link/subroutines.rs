@@ -14,13 +14,15 @@ impl Linker {
         for function in functions.iter().map(|&id| &module[id]) {
             let index = function.subroutine.as_ref().and_then(|subroutine| subroutine.index);
             if let Some(other) = index.and_then(|index| indices.insert(index, function.span)) {
-                self.error(&rules::LOCATION_OVERLAP, function.span, "this subroutine's index is already used").label(other, "used here");
+                self.error(&rules::LOCATION_OVERLAP, function.span, "this subroutine's index is already used")
+                    .label(other, "used here");
             }
             names.insert(function.name.as_str(), function.span);
         }
         for function in module.functions.items().iter().filter(|function| function.body.is_some()) {
             if let Some(&other) = names.get(function.name.as_str()).filter(|&&other| other != function.span) {
-                self.error(&rules::REDEFINITION, function.span, "a subroutine cannot be overloaded").label(other, "the subroutine");
+                self.error(&rules::REDEFINITION, function.span, "a subroutine cannot be overloaded")
+                    .label(other, "the subroutine");
             }
         }
         let mut free = (0..).filter(|index| !indices.contains_key(index));
@@ -33,12 +35,22 @@ impl Linker {
         let (mut uniforms, mut locations) = (Vec::new(), Vec::new());
         for id in module.variables.ids() {
             let variable = &module[id];
-            if variable.storage != Storage::Uniform || self.types.summary(variable.ty).contents & Summary::HAS_SUBROUTINE == 0 {
+            if variable.storage != Storage::Uniform
+                || self.types.summary(variable.ty).contents & Summary::HAS_SUBROUTINE == 0
+            {
                 continue;
             }
             let ty = self.types.innermost(variable.ty);
-            if !functions.iter().filter_map(|&id| module[id].subroutine.as_ref()).any(|subroutine| subroutine.types.contains(&ty)) {
-                self.error(&rules::UNDEFINED_FUNCTION, variable.span, format!("no subroutine has the type `{}`", self.types.display(ty)));
+            if !functions
+                .iter()
+                .filter_map(|&id| module[id].subroutine.as_ref())
+                .any(|subroutine| subroutine.types.contains(&ty))
+            {
+                self.error(
+                    &rules::UNDEFINED_FUNCTION,
+                    variable.span,
+                    format!("no subroutine has the type `{}`", self.types.display(ty)),
+                );
             }
             locations.push(variable.qualifiers.layout.location);
             uniforms.push(Uniform::of(module, variable));

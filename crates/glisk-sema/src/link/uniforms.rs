@@ -19,7 +19,14 @@ pub fn initial_values([a, b]: [&[Constant]; 2]) -> Mismatch {
 impl Uniform {
     pub(super) fn of(module: &Module, variable: &Variable) -> Self {
         let initial = Some(module[variable.value].to_vec()).filter(|value| !value.is_empty());
-        Self { name: variable.name.clone(), ty: variable.ty, span: variable.span, location: 0, initial, used: variable.is_used() }
+        Self {
+            name: variable.name.clone(),
+            ty: variable.ty,
+            span: variable.span,
+            location: 0,
+            initial,
+            used: variable.is_used(),
+        }
     }
 }
 
@@ -59,7 +66,12 @@ impl Linker {
         }
     }
 
-    fn merge_uniform(&mut self, module: &Module, (old, a): (&mut Uniform, &mut Qualifiers), (new, b): (Uniform, Qualifiers)) {
+    fn merge_uniform(
+        &mut self,
+        module: &Module,
+        (old, a): (&mut Uniform, &mut Qualifiers),
+        (new, b): (Uniform, Qualifiers),
+    ) {
         let spans = [old.span, new.span];
         // GLSL ES 100 minds precision only where both stages use the uniform.
         let precise = module.version.is_es() && (module.version.number > 100 || (old.used && new.used));
@@ -67,7 +79,10 @@ impl Linker {
         let qualifiers = compare::resource(a, &b)
             .or_else(|| compare::precision(a, &b).filter(|_| precise))
             .or_else(|| initial_values([&old.initial, &new.initial].map(|value| value.as_deref().unwrap_or_default())));
-        if let Some(difference) = self.compare_types([old.ty, new.ty], spans, &members).or(qualifiers.map(|says| Difference::new(spans, says))) {
+        if let Some(difference) = self
+            .compare_types([old.ty, new.ty], spans, &members)
+            .or(qualifiers.map(|says| Difference::new(spans, says)))
+        {
             self.mismatch(&new.name, difference, "an earlier stage");
         }
         a.layout.location = a.layout.location.or(b.layout.location);
@@ -87,9 +102,18 @@ impl Linker {
             uniform.location = written[index].unwrap_or(end);
             total = total.saturating_add(count);
             if uniform.location < end {
-                self.error(&rules::LOCATION_OVERLAP, uniform.span, format!("location {} is already used", uniform.location)).label(last, "used here");
+                self.error(
+                    &rules::LOCATION_OVERLAP,
+                    uniform.span,
+                    format!("location {} is already used", uniform.location),
+                )
+                .label(last, "used here");
             } else if total > limit {
-                self.error(&rules::RESOURCE_LIMIT, uniform.span, format!("with `{}`, the uniforms need more than {limit} locations", uniform.name));
+                self.error(
+                    &rules::RESOURCE_LIMIT,
+                    uniform.span,
+                    format!("with `{}`, the uniforms need more than {limit} locations", uniform.name),
+                );
                 return;
             }
             (end, last) = (uniform.location + count, uniform.span);
@@ -97,19 +121,39 @@ impl Linker {
     }
 
     /// `place` is the uniform's index and the slot at which `ty` starts in it.
-    fn list_opaques(&self, ty: Type, path: &mut String, place: (u32, u32), layout: &LayoutQualifiers, found: &mut Vec<OpaqueUniform>) {
+    fn list_opaques(
+        &self,
+        ty: Type,
+        path: &mut String,
+        place: (u32, u32),
+        layout: &LayoutQualifiers,
+        found: &mut Vec<OpaqueUniform>,
+    ) {
         if self.types.summary(ty).contents & Summary::HAS_OPAQUE == 0 {
             return;
         }
         let (uniform, mut slot) = place;
         let parts: Vec<_> = match self.types.kind(ty) {
-            TypeKind::Array { element, size: ArraySize::Fixed(count) } => (0..count).map(|index| (format!("[{index}]"), element)).collect(),
-            TypeKind::Struct(definition) => definition.members.iter().map(|member| (format!(".{}", member.name), member.ty)).collect(),
+            TypeKind::Array { element, size: ArraySize::Fixed(count) } => {
+                (0..count).map(|index| (format!("[{index}]"), element)).collect()
+            }
+            TypeKind::Struct(definition) => {
+                definition.members.iter().map(|member| (format!(".{}", member.name), member.ty)).collect()
+            }
             TypeKind::Opaque(opaque) => {
                 // The elements of a counter array share a buffer; those of other arrays take a unit each.
                 let (units, bytes) = if opaque == Opaque::AtomicCounter { (0, 4 * slot) } else { (slot, 0) };
-                let (binding, offset) = (layout.binding.map(|binding| binding + units), layout.offset.unwrap_or(0) + bytes);
-                return found.push(OpaqueUniform { name: path.clone(), opaque, uniform, slot, binding, offset, format: layout.format });
+                let (binding, offset) =
+                    (layout.binding.map(|binding| binding + units), layout.offset.unwrap_or(0) + bytes);
+                return found.push(OpaqueUniform {
+                    name: path.clone(),
+                    opaque,
+                    uniform,
+                    slot,
+                    binding,
+                    offset,
+                    format: layout.format,
+                });
             }
             _ => return,
         };
@@ -127,7 +171,12 @@ impl Linker {
         for counter in program.opaques.iter().filter(|opaque| opaque.opaque == Opaque::AtomicCounter) {
             let span = program.uniforms[counter.uniform as usize].span;
             if let Some(other) = taken.insert((counter.binding, counter.offset), span) {
-                self.error(&rules::LOCATION_OVERLAP, span, format!("offset {} of this counter buffer is already used", counter.offset)).label(other, "used here");
+                self.error(
+                    &rules::LOCATION_OVERLAP,
+                    span,
+                    format!("offset {} of this counter buffer is already used", counter.offset),
+                )
+                .label(other, "used here");
                 return;
             }
         }
@@ -135,15 +184,28 @@ impl Linker {
 
     fn check_stage_limits(&mut self, module: &Module) {
         type Measure = fn(Type) -> u32;
-        let words: Measure = |leaf| leaf.numeric().map_or(0, |numeric| numeric.count() as u32 * numeric.scalar.bytes() / 4);
+        let words: Measure =
+            |leaf| leaf.numeric().map_or(0, |numeric| numeric.count() as u32 * numeric.scalar.bytes() / 4);
         let resources: [(_, _, Measure, _); 4] = [
             ("uniform components", Storage::Uniform, words, limits::UNIFORM_COMPONENTS),
-            ("samplers", Storage::Uniform, |leaf| matches!(leaf.opaque(), Some(Opaque::Sampler(_))).into(), limits::SAMPLERS),
+            (
+                "samplers",
+                Storage::Uniform,
+                |leaf| matches!(leaf.opaque(), Some(Opaque::Sampler(_))).into(),
+                limits::SAMPLERS,
+            ),
             ("images", Storage::Uniform, |leaf| matches!(leaf.opaque(), Some(Opaque::Image(_))).into(), limits::IMAGES),
-            ("bytes of shared memory", Storage::Shared, |leaf| leaf.numeric().map_or(0, |n| n.count() as u32 * n.scalar.bytes()), limits::SHARED_BYTES),
+            (
+                "bytes of shared memory",
+                Storage::Shared,
+                |leaf| leaf.numeric().map_or(0, |n| n.count() as u32 * n.scalar.bytes()),
+                limits::SHARED_BYTES,
+            ),
         ];
         for (what, storage, measure, limit) in resources {
-            let used = module.variables.items().iter().filter(|variable| variable.storage == storage && variable.is_used() && self.block_of(variable).is_none());
+            let used = module.variables.items().iter().filter(|variable| {
+                variable.storage == storage && variable.is_used() && self.block_of(variable).is_none()
+            });
             let amounts = used.map(|variable| (self.types.sum_over_leaves(variable.ty, &measure), variable.span));
             let total = amounts.clone().fold(0u32, |total, (amount, _)| total.saturating_add(amount));
             let largest = amounts.max_by_key(|&(amount, _)| amount).map_or(Span::NONE, |(_, span)| span);

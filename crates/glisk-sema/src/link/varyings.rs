@@ -9,7 +9,10 @@ use crate::{Member, Module, Storage, Variable, VariableId, Varying, limits, rule
 
 /// The inputs or the outputs that the user declared.
 pub fn declared(module: &Module, storage: Storage) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {
-    module.variables.iter().filter(move |(_, variable)| variable.storage == storage && !variable.name.starts_with("gl_"))
+    module
+        .variables
+        .iter()
+        .filter(move |(_, variable)| variable.storage == storage && !variable.name.starts_with("gl_"))
 }
 
 /// An explicit location and component.
@@ -25,9 +28,17 @@ impl Linker {
         }
         let inputs = declared(module, Storage::Input);
         for patch in [false, true] {
-            let used = inputs.clone().map(|(_, input)| input).filter(|input| input.read && input.qualifiers.patch == patch);
-            let components = used.clone().fold(0u32, |sum, input| sum.saturating_add(self.types.words(self.vertex_type(input))));
-            self.check_limit(module.stage, "input components", components, 4 * limits::VARYINGS, used.last().map_or(Span::NONE, |input| input.span));
+            let used =
+                inputs.clone().map(|(_, input)| input).filter(|input| input.read && input.qualifiers.patch == patch);
+            let components =
+                used.clone().fold(0u32, |sum, input| sum.saturating_add(self.types.words(self.vertex_type(input))));
+            self.check_limit(
+                module.stage,
+                "input components",
+                components,
+                4 * limits::VARYINGS,
+                used.last().map_or(Span::NONE, |input| input.span),
+            );
         }
         let Some(before) = before else { return inputs.map(|(input, _)| Varying { input, output: None }).collect() };
         let outputs = declared(before, Storage::Output);
@@ -61,13 +72,15 @@ impl Linker {
                 .or_else(|| compare::number("component", placed(&a.layout), placed(&b.layout)))
                 .or_else(|| compare::varying(version, a, b))
         };
-        let difference = self
-            .compare_types([output, input].map(|variable| self.vertex_type(variable)), spans, &members)
-            .or_else(|| Some(Difference::new(spans, compare::varying(version, &output.qualifiers, &input.qualifiers)?)));
+        let difference =
+            self.compare_types([output, input].map(|variable| self.vertex_type(variable)), spans, &members).or_else(
+                || Some(Difference::new(spans, compare::varying(version, &output.qualifiers, &input.qualifiers)?)),
+            );
         if let Some(difference) = difference {
             self.mismatch(&self.interface_name(input), difference, &format!("the {} shader", before.stage));
         } else if output.qualifiers.layout.stream.is_some_and(|stream| stream != 0) {
-            self.error(&rules::LINK_MISMATCH, input.span, "only outputs of stream 0 reach the fragment shader").label(output.span, "the output");
+            self.error(&rules::LINK_MISMATCH, input.span, "only outputs of stream 0 reach the fragment shader")
+                .label(output.span, "the output");
         }
     }
 
@@ -75,12 +88,26 @@ impl Linker {
     fn unmatched(&mut self, before: &Module, module: &Module, input: &Variable) {
         let name = self.interface_name(input);
         let strict = module.version.at_least(420, 100) || self.block_of(input).is_some() || place(input).is_some();
-        let wanted = place(input).map_or_else(|| "of that name".into(), |(location, _)| format!("at location {location}"));
-        let message = format!("the {} shader reads `{name}`, but the {} shader has no output {wanted}", module.stage, before.stage);
-        let mut diagnostic = Diagnostic::new(if strict { Severity::Error } else { Severity::Warning }, &rules::MISSING_OUTPUT, input.span, message);
-        let outputs: Vec<_> = declared(before, Storage::Output).take(1000).map(|(_, output)| (self.interface_name(output), output.span)).collect();
+        let wanted =
+            place(input).map_or_else(|| "of that name".into(), |(location, _)| format!("at location {location}"));
+        let message = format!(
+            "the {} shader reads `{name}`, but the {} shader has no output {wanted}",
+            module.stage, before.stage
+        );
+        let mut diagnostic = Diagnostic::new(
+            if strict { Severity::Error } else { Severity::Warning },
+            &rules::MISSING_OUTPUT,
+            input.span,
+            message,
+        );
+        let outputs: Vec<_> = declared(before, Storage::Output)
+            .take(1000)
+            .map(|(_, output)| (self.interface_name(output), output.span))
+            .collect();
         let nearest = suggest::closest(&name, outputs.iter().map(|(name, _)| name.as_str()));
-        if let Some((name, span)) = outputs.iter().find(|(output, _)| *output == name || Some(output.as_str()) == nearest) {
+        if let Some((name, span)) =
+            outputs.iter().find(|(output, _)| *output == name || Some(output.as_str()) == nearest)
+        {
             diagnostic.label(*span, format!("did you mean `{name}`?"));
         }
         self.diagnostics.push(diagnostic);

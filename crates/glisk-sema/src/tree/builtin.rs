@@ -60,7 +60,13 @@ impl Builtin {
                 let parameters = crate::builtins::FUNCTIONS[usize::from(overload)].parameters;
                 parameters.last().is_some_and(|last| last.direction() == crate::Direction::In)
             }
-            Self::Texture(_) | Self::Size | Self::Samples | Self::QueryLevels | Self::QueryLod | Self::Derivative(..) | Self::Interpolate(_) => true,
+            Self::Texture(_)
+            | Self::Size
+            | Self::Samples
+            | Self::QueryLevels
+            | Self::QueryLod
+            | Self::Derivative(..)
+            | Self::Interpolate(_) => true,
             _ => false,
         }
     }

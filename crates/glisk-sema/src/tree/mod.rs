@@ -88,12 +88,18 @@ impl Module {
         use ExprKind::*;
         let (loose, list) = match self[expr].kind {
             Literal | Variable(_) | Error => ([None; 3], List::EMPTY),
-            Member { base: a, .. } | Swizzle { base: a, .. } | Step { target: a, .. } | Length(a) | Convert(a) | Negate(a) | Not(a) | Plus(a) => {
-                ([Some(a), None, None], List::EMPTY)
-            }
-            Index { base: a, index: b } | Binary { left: a, right: b, .. } | Logical { left: a, right: b, .. } | Assign { target: a, value: b, .. } => {
-                ([Some(a), Some(b), None], List::EMPTY)
-            }
+            Member { base: a, .. }
+            | Swizzle { base: a, .. }
+            | Step { target: a, .. }
+            | Length(a)
+            | Convert(a)
+            | Negate(a)
+            | Not(a)
+            | Plus(a) => ([Some(a), None, None], List::EMPTY),
+            Index { base: a, index: b }
+            | Binary { left: a, right: b, .. }
+            | Logical { left: a, right: b, .. }
+            | Assign { target: a, value: b, .. } => ([Some(a), Some(b), None], List::EMPTY),
             Conditional { condition, then, otherwise } => ([Some(condition), Some(then), Some(otherwise)], List::EMPTY),
             Construct(args) | Sequence(args) | Call { args, .. } | Builtin { args, .. } => ([None; 3], args),
             CallSubroutine { uniform, args } => ([Some(uniform), None, None], args),
@@ -105,7 +111,10 @@ impl Module {
     pub fn has_side_effects(&self, expr: ExprId) -> bool {
         match self[expr].kind {
             _ if self.value(expr).is_some() => false,
-            ExprKind::Assign { .. } | ExprKind::Step { .. } | ExprKind::Call { .. } | ExprKind::CallSubroutine { .. } => true,
+            ExprKind::Assign { .. }
+            | ExprKind::Step { .. }
+            | ExprKind::Call { .. }
+            | ExprKind::CallSubroutine { .. } => true,
             ExprKind::Builtin { function, overload, .. } if !function.is_pure(overload) => true,
             _ => self.operands(expr).any(|operand| self.has_side_effects(operand)),
         }
@@ -191,7 +200,19 @@ pub struct Variable {
 impl Variable {
     pub(crate) fn new(name: &str, ty: Type, span: Span, storage: Storage, qualifiers: Qualifiers) -> Self {
         let (name, value) = (name.into(), List::EMPTY);
-        Self { name, ty, span, storage, qualifiers, builtin: None, per_vertex: false, value, read: false, written: false, resource: 0 }
+        Self {
+            name,
+            ty,
+            span,
+            storage,
+            qualifiers,
+            builtin: None,
+            per_vertex: false,
+            value,
+            read: false,
+            written: false,
+            resource: 0,
+        }
     }
 
     /// Whether any code names it.

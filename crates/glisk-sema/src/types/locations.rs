@@ -21,15 +21,18 @@ impl Types {
 
     /// The 32-bit words in the numbers of `ty`.
     pub(crate) fn words(&self, ty: Type) -> u32 {
-        self.sum_over_leaves(ty, &|leaf| leaf.numeric().map_or(0, |numeric| numeric.count() as u32 * numeric.scalar.bytes() / 4))
+        self.sum_over_leaves(ty, &|leaf| {
+            leaf.numeric().map_or(0, |numeric| numeric.count() as u32 * numeric.scalar.bytes() / 4)
+        })
     }
 
     pub(crate) fn sum_over_leaves(&self, ty: Type, measure: &dyn Fn(Type) -> u32) -> u32 {
         let element = self.innermost(ty);
         let each = match self.kind(element) {
-            TypeKind::Struct(definition) => {
-                definition.members.iter().fold(0u32, |sum, member| sum.saturating_add(self.sum_over_leaves(member.ty, measure)))
-            }
+            TypeKind::Struct(definition) => definition
+                .members
+                .iter()
+                .fold(0u32, |sum, member| sum.saturating_add(self.sum_over_leaves(member.ty, measure))),
             _ => measure(element),
         };
         self.dimensions(ty).fold(each, u32::saturating_mul)

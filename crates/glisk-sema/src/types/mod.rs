@@ -133,7 +133,10 @@ impl Numeric {
                 })
             }
             [only] if only.len() == 1 => Tensor::vector(std::iter::repeat_n(only[0].to(kind), rows)),
-            _ => Tensor::matrix(columns, args.iter().flat_map(|arg| arg.iter()).take(self.count()).map(|part| part.to(kind))),
+            _ => Tensor::matrix(
+                columns,
+                args.iter().flat_map(|arg| arg.iter()).take(self.count()).map(|part| part.to(kind)),
+            ),
         }
     }
 
@@ -290,7 +293,10 @@ impl Summary {
             (self.nodes, limits::TYPE_MEMBERS, "members"),
             (self.depth, limits::TYPE_DEPTH, "levels of nesting"),
         ];
-        measures.into_iter().find(|(found, limit, _)| found > limit).map(|(_, limit, what)| format!("more than {limit} {what}"))
+        measures
+            .into_iter()
+            .find(|(found, limit, _)| found > limit)
+            .map(|(_, limit, what)| format!("more than {limit} {what}"))
     }
 
     fn leaf(scalars: usize, contents: u16) -> Self {
