@@ -42,6 +42,15 @@ impl Formula {
         self.specialize(&mut args).expand(&args)
     }
 
+    /// How many `out` parameters follow its `in` parameters.
+    pub fn outputs(self) -> usize {
+        match self {
+            Formula::Modf | Formula::Frexp | Formula::UaddCarry | Formula::UsubBorrow => 1,
+            Formula::UmulExtended | Formula::ImulExtended => 2,
+            _ => 0,
+        }
+    }
+
     /// Makes the choices that depend on which arguments are constant. They can change the result's bits, so a
     /// compiler makes them once, before it instruments or optimises.
     pub fn specialize(self, args: &mut [Tensor]) -> Formula {

@@ -1,0 +1,76 @@
+//! Calls of the shader's own functions, which are inlined (GLSL 4.60, "Function Calling Conventions").
+
+use super::expr::converted;
+use super::place::Place;
+use super::{Frame, Lowering, Result, Scalars, assign, read};
+use crate::Site;
+use glisk_sema::{Direction, Expr, ExprId, FunctionId, Storage, Type, VariableId};
+
+/// An evaluated argument.
+enum Argument<'a, 'p> {
+    /// A constant that the function does not change. It is not copied, as it may be a long table.
+    Constant(Place<'a, 'p>),
+    Copied {
+        value: Option<Scalars<'a>>,
+        back_to: Option<Place<'a, 'p>>,
+    },
+}
+
+impl<'a, 'p> Lowering<'a, 'p> {
+    pub(super) fn call(&mut self, id: FunctionId, args: &[ExprId], call: Site) -> Result<Scalars<'a>> {
+        let function = &self.module[id];
+        let evaluated = function.parameters.iter().zip(args).map(|(&parameter, &arg)| self.argument(parameter, arg));
+        let evaluated: Vec<Argument> = evaluated.collect::<Result<_>>()?;
+        for (&parameter, argument) in function.parameters.iter().zip(&evaluated) {
+            match argument {
+                Argument::Constant(place) => self.places[parameter.index()] = Some(place.clone()),
+                Argument::Copied { value, .. } => self.declare(parameter, value.as_deref()),
+            }
+        }
+
+        let result = self.variables(function.result);
+        let end = self.b.begin_scope();
+        let caller = self.frame.replace(Frame { call, result, on_return: end, on_break: end, on_continue: end });
+        function.body.map(|body| self.stmt(body)).transpose()?;
+        self.b.end();
+        let result = std::mem::replace(&mut self.frame, caller).map(|frame| read(&frame.result));
+
+        for ((&parameter, argument), &arg) in function.parameters.iter().zip(&evaluated).zip(args) {
+            if let Argument::Copied { back_to: Some(target), .. } = argument
+                && let Some(source) = self.places[parameter.index()].clone()
+            {
+                let values = converted(self.module[arg].ty, &self.load(&source));
+                self.store_named(arg, target, &values);
+            }
+        }
+        Ok(result.unwrap_or_default())
+    }
+
+    fn argument(&mut self, parameter: VariableId, arg: ExprId) -> Result<Argument<'a, 'p>> {
+        let (declared, place) = (&self.module[parameter], self.place(arg)?);
+        self.spend(self.module[arg].span, self.types.scalar_count(declared.ty) as usize)?;
+        Ok(match declared.storage {
+            Storage::Parameter(Direction::Out) => Argument::Copied { value: None, back_to: Some(place) },
+            Storage::Parameter(Direction::InOut) => {
+                Argument::Copied { value: Some(self.load(&place)), back_to: Some(place) }
+            }
+            _ if place.is_constant() && !declared.written => Argument::Constant(place),
+            _ => Argument::Copied { value: Some(self.load(&place)), back_to: None },
+        })
+    }
+
+    /// Calls whichever function the uniform picks. One that picks none gives an unwritten value.
+    pub(super) fn call_subroutine(&mut self, call: &Expr, uniform: ExprId, args: &[ExprId]) -> Result<Scalars<'a>> {
+        let (picked, result, site) = (self.scalar(uniform)?, self.variables(call.ty), self.site(call.span, None));
+        for (id, function) in self.module.functions.iter() {
+            if let Some(subroutine) = &function.subroutine
+                && let Some(index) = subroutine.index
+                && subroutine.types.contains(&self.module[uniform].ty)
+            {
+                let run = |this: &mut Self| this.call(id, args, site).inspect(|value| assign(&result, value));
+                self.either(Type::VOID, picked.eq(index), run, |_| Ok(Scalars::new()))?;
+            }
+        }
+        Ok(read(&result))
+    }
+}

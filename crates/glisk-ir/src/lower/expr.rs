@@ -1,0 +1,201 @@
+//! Expressions.
+
+use super::place::{At, Place};
+use super::{LowerError, Lowering, Result, Scalars, assign, read};
+use glisk_ops::{Kind, Num, Operator, Tensor};
+use glisk_sema::{Expr, ExprId, ExprKind, Numeric, Scalar, Type};
+
+/// An operand of `+` or `-`. A product stays apart, so that it can be fused.
+enum Term<'a> {
+    Value(Tensor<'a>),
+    Product(Tensor<'a>, Tensor<'a>),
+}
+
+impl<'a> Term<'a> {
+    fn value(self) -> Tensor<'a> {
+        match self {
+            Term::Value(value) => value,
+            Term::Product(a, b) => Operator::Mul.apply(&a, &b),
+        }
+    }
+}
+
+impl<'a, 'p> Lowering<'a, 'p> {
+    /// Evaluates an expression to its flat scalars.
+    pub(super) fn expr(&mut self, id: ExprId) -> Result<Scalars<'a>> {
+        let expr = &self.module[id];
+        check_type(expr)?;
+        self.spend(expr.span, self.types.scalar_count(expr.ty) as usize / 4)?;
+        if let Some(constants) = self.module.value(id) {
+            return Ok(constants.iter().map(|constant| constant.on(&**self.b)).collect());
+        }
+        let outer = self.b.set_site(self.site(expr.span, expr.precision));
+        let scalars = self.descend(expr.span, |this| this.evaluate(id, expr));
+        self.b.set_site(outer);
+        scalars
+    }
+
+    pub(super) fn scalar(&mut self, id: ExprId) -> Result<Num<'a>> {
+        Ok(self.expr(id)?[0])
+    }
+
+    pub(super) fn tensor(&mut self, id: ExprId) -> Result<Tensor<'a>> {
+        Ok(shaped(self.module[id].ty, self.expr(id)?))
+    }
+
+    fn evaluate(&mut self, id: ExprId, expr: &Expr) -> Result<Scalars<'a>> {
+        Ok(match expr.kind {
+            ExprKind::Variable(_) | ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Swizzle { .. } => {
+                let place = self.place(id)?;
+                self.load(&place)
+            }
+            ExprKind::Length(array) => [self.length(array)?].into_iter().collect(),
+            ExprKind::Convert(operand) => converted(expr.ty, &self.expr(operand)?),
+            ExprKind::Construct(args) => self.construct(expr.ty, &self.module[args])?,
+            ExprKind::Negate(operand) => self.expr(operand)?.iter().map(|&x| -x).collect(),
+            ExprKind::Not(operand) => self.expr(operand)?.iter().map(|&x| !x).collect(),
+            ExprKind::Plus(operand) => self.expr(operand)?,
+            ExprKind::Binary { op, left, right } => combine(op, self.term(op, left)?, self.term(op, right)?),
+            ExprKind::Logical { op, left, right } => {
+                let (left, decided) = (self.scalar(left)?, [self.b.bool(op == Operator::Or)].into_iter().collect());
+                let undecided = if op == Operator::Or { !left } else { left };
+                self.either(expr.ty, undecided, |this| this.expr(right), |_| Ok(decided))?
+            }
+            ExprKind::Conditional { condition, then, otherwise } => {
+                let condition = self.scalar(condition)?;
+                self.either(expr.ty, condition, |this| this.expr(then), |this| this.expr(otherwise))?
+            }
+            ExprKind::Assign { op, target, value } => self.assignment(op, target, value)?,
+            ExprKind::Step { op, target, postfix } => {
+                let place = self.place(target)?;
+                let old = self.load(&place);
+                let new: Scalars = old.iter().map(|&x| op.on_scalars(x, x.like(1))).collect();
+                self.store_named(target, &place, &new);
+                if postfix { old } else { new }
+            }
+            ExprKind::Sequence(parts) => self.module[parts].iter().try_fold(Scalars::new(), |_, &p| self.expr(p))?,
+            ExprKind::Call { function, args } => self.call(function, &self.module[args], self.site(expr.span, None))?,
+            ExprKind::CallSubroutine { uniform, args } => self.call_subroutine(expr, uniform, &self.module[args])?,
+            ExprKind::Builtin { function, args, .. } => self.builtin(function, &self.module[args], expr.ty)?,
+            ExprKind::Literal | ExprKind::Error => unreachable!("a literal has a value, and a program has no errors"),
+        })
+    }
+
+    /// Runs one of two arms in each lane, and gives its value.
+    pub(super) fn either(
+        &mut self,
+        ty: Type,
+        condition: Num<'a>,
+        then: impl FnOnce(&mut Self) -> Result<Scalars<'a>>,
+        otherwise: impl FnOnce(&mut Self) -> Result<Scalars<'a>>,
+    ) -> Result<Scalars<'a>> {
+        if let Some(known) = condition.known() {
+            return if known == 0 { otherwise(self) } else { then(self) };
+        }
+        let result = self.variables(ty);
+        self.b.begin_if(condition);
+        assign(&result, &then(self)?);
+        self.b.begin_else();
+        assign(&result, &otherwise(self)?);
+        self.b.end();
+        Ok(read(&result))
+    }
+
+    /// Fusing drops a rounding, so it is decided here, from the source expression alone.
+    fn term(&mut self, user: Operator, id: ExprId) -> Result<Term<'a>> {
+        let expr = &self.module[id];
+        let is_matrix = |id: ExprId| self.module[id].ty.numeric().is_some_and(Numeric::is_matrix);
+        if let ExprKind::Binary { op: Operator::Mul, left, right } = expr.kind
+            && matches!(user, Operator::Add | Operator::Sub)
+            && expr.ty.numeric().is_some_and(|numeric| numeric.scalar.is_float())
+            && !(self.survey.precise || is_matrix(left) || is_matrix(right))
+            && expr.value.is_empty()
+        {
+            return Ok(Term::Product(self.tensor(left)?, self.tensor(right)?));
+        }
+        self.tensor(id).map(Term::Value)
+    }
+
+    fn assignment(&mut self, op: Option<Operator>, target: ExprId, value: ExprId) -> Result<Scalars<'a>> {
+        let place = self.place(target)?;
+        let new = match op {
+            None => self.expr(value)?,
+            Some(op) => {
+                let operand = self.term(op, value)?;
+                combine(op, Term::Value(shaped(self.module[target].ty, self.load(&place))), operand)
+            }
+        };
+        self.store_named(target, &place, &new);
+        Ok(new)
+    }
+
+    /// Writes to `place`, which is that of the l-value `target`.
+    pub(super) fn store_named(&mut self, target: ExprId, place: &Place<'a, 'p>, values: &[Num<'a>]) {
+        let outer = self.b.set_site(self.site(self.module[target].span, self.module[target].precision));
+        self.store(place, values);
+        if let Some(variable) = self.module.root_variable(target) {
+            self.b.name(variable, values);
+        }
+        self.b.set_site(outer);
+    }
+
+    fn construct(&mut self, ty: Type, args: &[ExprId]) -> Result<Scalars<'a>> {
+        let mut parts = Scalars::new();
+        for &arg in args {
+            parts.extend(self.expr(arg)?);
+        }
+        let Some(Numeric { columns, rows, .. }) = ty.numeric() else { return Ok(parts) };
+        let (columns, rows) = (usize::from(columns), usize::from(rows));
+        let source = shaped(self.module[args[0]].ty, converted(ty, &parts));
+        let identity = |column, row, diagonal| if column == row { diagonal } else { source[0].like(0) };
+        let built = Tensor::from_fn(columns, rows, |column, row| match source.len() {
+            1 if columns > 1 => identity(column, row, source[0]),
+            1 => source[0],
+            _ if columns == 1 || args.len() > 1 || source.columns() == 1 => source[column * rows + row],
+            _ if column < source.columns() && row < source.rows() => source.at(column, row),
+            _ => identity(column, row, source[0].like(1)),
+        });
+        Ok(built.iter().copied().collect())
+    }
+
+    fn length(&mut self, array: ExprId) -> Result<Num<'a>> {
+        let place = self.place(array)?;
+        Ok(match (self.types.indexed(self.module[array].ty), place.at) {
+            (Some((_, None)), At::Memory(address)) => {
+                let words = self.choose(address, Kind::Uint, |buffer| self.b.length(buffer));
+                ((words.max(address.word) - address.word) / address.view.element().0).to(Kind::Int)
+            }
+            (indexed, _) => self.b.uint(indexed.and_then(|(_, count)| count).unwrap_or(1)).to(Kind::Int),
+        })
+    }
+}
+
+fn check_type(expr: &Expr) -> Result<()> {
+    match expr.ty.numeric() {
+        Some(numeric @ Numeric { scalar, .. })
+            if !matches!(scalar, Scalar::Bool | Scalar::Int | Scalar::Uint | Scalar::Float | Scalar::Double) =>
+        {
+            Err(LowerError { span: expr.span, message: format!("the CPU engine does not run the type `{numeric}`") })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn combine<'a>(op: Operator, left: Term<'a>, right: Term<'a>) -> Scalars<'a> {
+    let signed = |x: Num<'a>| if op == Operator::Sub { -x } else { x };
+    let result = match (left, right) {
+        (Term::Product(a, b), right) => Tensor::zip([&a, &b, &right.value()], |[a, b, c]| a.fma(b, signed(c))),
+        (Term::Value(c), Term::Product(a, b)) => Tensor::zip([&a, &b, &c], |[a, b, c]| signed(a).fma(b, c)),
+        (Term::Value(left), Term::Value(right)) => op.apply(&left, &right),
+    };
+    result.iter().copied().collect()
+}
+
+fn shaped(ty: Type, scalars: Scalars) -> Tensor {
+    Tensor::matrix(ty.numeric().map_or(1, |numeric| numeric.columns.into()), scalars)
+}
+
+/// The scalars as those of the numeric type `ty`. Other types are never converted.
+pub(super) fn converted<'a>(ty: Type, scalars: &[Num<'a>]) -> Scalars<'a> {
+    scalars.iter().map(|&x| ty.numeric().map_or(x, |numeric| x.to(numeric.scalar.kind()))).collect()
+}

@@ -1,0 +1,148 @@
+//! Expands built-ins, unrolls short loops, flattens tiny branches and keeps arrays in registers where it can.
+//! The builder folds, reuses and hoists what this writes.
+
+use super::trips::count_trips;
+use super::{Copier, Outline, Pass};
+use crate::{Block, Builder, Code, Flow, Function, Mode, Region, Stmt, Storage, Value, Var};
+use glisk_ops::{Kind, Num};
+
+/// The most instructions that a loop may grow to by unrolling.
+const MAX_UNROLLED: u32 = 400;
+/// The most instructions in both arms of an `If` that becomes selects.
+const MAX_FLATTENED: u32 = 6;
+/// The most words of an array that becomes variables.
+const MAX_PROMOTED: u32 = 256;
+
+/// Only expands built-ins and makes unwritten values zero.
+pub fn expand(function: &Function) -> Function {
+    struct Expand<'a>(Copier<'a>);
+    impl<'a> Pass<'a> for Expand<'a> {
+        fn copier(&mut self) -> &mut Copier<'a> {
+            &mut self.0
+        }
+    }
+    let b = Builder::rewriting(function, Mode::Verbatim);
+    Expand(zeroing(function, &b)).run();
+    b.finish()
+}
+
+/// Does what [`expand`] does, and makes the function faster without changing any result.
+pub fn optimize(function: &Function) -> Function {
+    let first = simplify(function, &[]);
+    let fixed = fixed_locals(&first);
+    if fixed.contains(&true) { simplify(&first, &fixed) } else { first }
+}
+
+fn zeroing<'a>(function: &'a Function, b: &'a Builder) -> Copier<'a> {
+    let mut copier = Copier::new(function, b);
+    for (inst, index) in function.insts.iter().zip(0..).filter(|(inst, _)| inst.code == Code::Unwritten) {
+        copier.set(Value(index), b.bits(inst.width.kind(), 0));
+    }
+    copier
+}
+
+/// For each memory, whether it is a small local array in use whose indices have all turned out to be constant.
+fn fixed_locals(function: &Function) -> Vec<bool> {
+    let mut fixed = vec![None; function.memories.len()];
+    if function.memories.iter().any(|storage| matches!(storage, Storage::Local(..=MAX_PROMOTED))) {
+        let outline = Outline::new(function);
+        for (inst, index) in function.insts.iter().zip(0..) {
+            if let Code::Load(memory, _) | Code::Store(memory, _) = inst.code
+                && let Storage::Local(..=MAX_PROMOTED) = function[memory]
+                && outline.is_live(Value(index))
+            {
+                *fixed[memory.index()].get_or_insert(true) &= function.known(inst.args[0]).is_some();
+            }
+        }
+    }
+    fixed.into_iter().map(|fixed| fixed == Some(true)).collect()
+}
+
+fn simplify(function: &Function, promote: &[bool]) -> Function {
+    let b = Builder::rewriting(function, Mode::Optimize);
+    let variables = |(storage, &promote): (&Storage, _)| match storage {
+        &Storage::Local(words) if promote => (0..words).map(|_| b.var(b.uint(0))).collect(),
+        _ => Vec::new(),
+    };
+    let promoted = function.memories.iter().zip(promote).map(variables).collect();
+    Simplify { copier: zeroing(function, &b), promoted }.run();
+    b.finish()
+}
+
+struct Simplify<'a> {
+    copier: Copier<'a>,
+    /// The variables that stand for each memory, if any do.
+    promoted: Vec<Vec<Var<'a>>>,
+}
+
+impl<'a> Pass<'a> for Simplify<'a> {
+    fn copier(&mut self) -> &mut Copier<'a> {
+        &mut self.copier
+    }
+
+    fn inst(&mut self, value: Value) -> Num<'a> {
+        let (copier, inst) = (&self.copier, &self.copier.source[value]);
+        let (Code::Load(memory, _) | Code::Store(memory, _)) = inst.code else { return copier.copy(value) };
+        let Some(words) = self.promoted.get(memory.index()).filter(|words| !words.is_empty()) else {
+            return copier.copy(value);
+        };
+        let word = copier.source.known(inst.args[0]).and_then(|index| words.get(index as usize));
+        match (inst.code, word) {
+            (Code::Load(..), Some(word)) => return word.get(),
+            (_, Some(word)) => word.set(copier.get(inst.args[1]).select(copier.get(inst.args[2]), word.get())),
+            (_, None) => {}
+        }
+        copier.b.uint(0)
+    }
+
+    fn region(&mut self, region: &'a Region, _: &'a [Stmt]) {
+        self.copier.open(region);
+        match &region.flow {
+            Flow::If(condition, arms) if self.is_tiny(region) => return self.flatten(region, *condition, arms),
+            Flow::Loop { body, .. } => self.peel(region, body),
+            _ => {}
+        }
+        if self.copier.b.is_reachable() {
+            self.copy_region(region);
+        }
+    }
+}
+
+impl<'a> Simplify<'a> {
+    fn is_tiny(&self, region: &Region) -> bool {
+        let Copier { source, outline, .. } = &self.copier;
+        let is_plain = |stmt: &Stmt| match stmt {
+            Stmt::Inst(value) => source.is_pure(source[*value].code),
+            Stmt::Call(_) | Stmt::Name(_) => true,
+            Stmt::Region(_) => false,
+        };
+        outline.inside(region.label).size <= MAX_FLATTENED
+            && outline.arrivals(region.label).len() == 2
+            && region.blocks().iter().all(|arm| arm.stmts.iter().all(is_plain))
+    }
+
+    fn flatten(&mut self, region: &'a Region, condition: Value, [then, otherwise]: &'a [Block; 2]) {
+        let condition = self.copier.typed(Kind::Bool, condition);
+        self.block(then);
+        self.copier.merge(region);
+        let live = region.merged.iter().filter(|&&merged| self.copier.outline.is_live(merged));
+        let if_set: Vec<_> = live.map(|&merged| (merged, self.copier.get(merged))).collect();
+        self.block(otherwise);
+        self.copier.merge(region);
+        for (merged, if_set) in if_set {
+            self.copier.set(merged, condition.select(if_set, self.copier.get(merged)));
+        }
+    }
+
+    /// Writes out every turn of a short loop. Its exit test folds in each, so the loop itself is never reached.
+    fn peel(&mut self, region: &'a Region, body: &'a Block) {
+        let work = self.copier.outline.inside(region.label);
+        let most = if work.has_loop { 0 } else { MAX_UNROLLED / work.size.max(1) };
+        for _ in 0..count_trips(&self.copier, region, most).unwrap_or(0) {
+            if self.copier.b.is_reachable() {
+                self.copier.merge(region);
+                self.block(body);
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A compiled function, on whichever back end.
+
+use crate::Backend;
+use glisk_ir::portable::{self, Interpreter};
+use glisk_ir::{Binding, Function, Mode, Pause, Plan, Timeout, passes};
+use std::time::Duration;
+
+/// How to compile. No choice changes what a function computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// What runs it.
+    pub backend: Backend,
+    /// The most lanes that a batch should have. It never has fewer than one register holds, nor more than 64.
+    pub max_lanes: u32,
+    /// Whether to optimise.
+    pub optimize: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { backend: Backend::default(), max_lanes: 64, optimize: true }
+    }
+}
+
+/// Why a function could not be compiled.
+#[derive(Debug, thiserror::Error)]
+pub enum CompileError {
+    /// The processor lacks the instructions.
+    #[error("this processor cannot run the {0} back end")]
+    Unavailable(Backend),
+    /// The system gave no memory for the code.
+    #[error("cannot map executable memory: {0}")]
+    Memory(#[from] std::io::Error),
+}
+
+/// A function that is ready to run, on any number of threads at once.
+pub struct Kernel {
+    lanes: u32,
+    code: Interpreter,
+}
+
+/// The values and local arrays of one batch. It can be used for any number of runs of the kernel that made it.
+pub struct Frame(portable::State);
+
+impl Kernel {
+    /// Compiles `function`.
+    ///
+    /// # Errors
+    /// If the back end cannot run here.
+    pub fn compile(function: &Function, options: Options) -> Result<Self, CompileError> {
+        if !options.backend.is_available() {
+            return Err(CompileError::Unavailable(options.backend));
+        }
+        let (function, mode) = match options.optimize {
+            true => (passes::optimize(function), Mode::Optimize),
+            false => (passes::expand(function), Mode::Verbatim),
+        };
+        let lanes = 1 << options.max_lanes.clamp(8, 64).ilog2();
+        Ok(Kernel { lanes, code: Interpreter::new(Plan::new(&function, lanes, mode)) })
+    }
+
+    /// How many lanes a batch has.
+    pub fn lanes(&self) -> u32 {
+        self.lanes
+    }
+
+    /// A frame for a batch that has not started.
+    pub fn frame(&self) -> Frame {
+        Frame(self.code.state())
+    }
+
+    /// Runs the function until it ends or comes to a barrier. A slot that `bindings` lacks is an empty buffer.
+    ///
+    /// # Errors
+    /// If one batch stays in the shader's loops for longer than `limit`. The next run then starts afresh.
+    ///
+    /// # Panics
+    /// If another kernel made the frame.
+    pub fn run(&self, frame: &mut Frame, bindings: &[Binding], limit: Duration) -> Result<Pause, Timeout> {
+        self.code.run(&mut frame.0, bindings, limit)
+    }
+}
