@@ -1,0 +1,1 @@
+//! The binary and the library, as users call them.

@@ -1,0 +1,4 @@
+#version 400
+// Only the depths matter.
+
+void main() {}
