@@ -9,6 +9,9 @@ use glisk::{Error, Result, Settings, Shader, Stage, Target, Version};
 use super::commands::find_rule;
 use super::config::{self, Config, FileConfig};
 
+/// Room for the checker on the deepest tree that the parser lets through.
+pub const STACK_BYTES: usize = 16 << 20;
+
 /// The flags of every command that reads shaders.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading shaders")]
@@ -56,6 +59,19 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Reads a shader, or standard input for `-`.
 pub fn read_shader(path: &Path) -> Result<Shader> {
     if path == "-" { Shader::read_from("<stdin>", std::io::stdin()) } else { Shader::read(path) }
+}
+
+/// The files under `folder` that are neither hidden nor ignored, in order.
+pub fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in ignore::WalkBuilder::new(folder).require_git(false).build() {
+        let entry = entry.map_err(|error| Error::file(folder, error))?;
+        if entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file()) {
+            paths.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
+        }
+    }
+    paths.sort();
+    Ok(paths)
 }
 
 /// Whether the path ends in `.suffix`, in any letter case.

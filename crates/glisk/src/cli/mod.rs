@@ -4,7 +4,7 @@ mod array_file;
 mod block_data;
 mod commands;
 mod config;
-mod inputs;
+pub mod inputs;
 pub mod output;
 pub mod picture;
 pub mod running;

@@ -7,13 +7,10 @@ use glisk::{Compilation, Error, LinkOptions, Report, Result, Shader, Stage, stag
 use rayon::prelude::*;
 
 use crate::cli::config::FileConfig;
-use crate::cli::inputs::{Project, SourceArgs, has_suffix, read_shader};
+use crate::cli::inputs::{Project, STACK_BYTES, SourceArgs, has_suffix, read_shader, walk};
 use crate::cli::output::{self, Format, count};
 use crate::cli::scene::shadertoy;
 use crate::cli::{Status, fail};
-
-/// Room for the checker on the deepest tree that the parser lets through.
-const STACK_BYTES: usize = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -95,19 +92,6 @@ fn groups(args: &Args) -> Result<Vec<Group>> {
         }
     }
     Ok(groups)
-}
-
-/// The files under `folder` that are neither hidden nor ignored, in order.
-fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in ignore::WalkBuilder::new(folder).require_git(false).build() {
-        let entry = entry.map_err(|error| Error::file(folder, error))?;
-        if entry.file_type().is_some_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file()) {
-            paths.push(entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned());
-        }
-    }
-    paths.sort();
-    Ok(paths)
 }
 
 fn is_shader(path: &Path) -> bool {
