@@ -69,7 +69,7 @@ pub(crate) fn find_recursion(module: &Module, subroutines: bool) -> Option<Diagn
                     return Some(diagnostic);
                 }
                 Some(&(callee, _)) => path.push((callee, 0)),
-                None => drop(path.pop()),
+                None => _ = path.pop(),
             }
         }
     }

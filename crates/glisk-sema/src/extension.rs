@@ -43,6 +43,7 @@ macro_rules! extensions {
 }
 
 extensions! {
+    ANDROID_extension_pack_es31a NO 310;
     ARB_ES3_1_compatibility 110 NO;
     ARB_arrays_of_arrays 110 NO;
     ARB_compatibility 110 NO;
@@ -125,6 +126,18 @@ extensions! {
     OES_texture_cube_map_array NO 310;
     OES_texture_storage_multisample_2d_array NO 310;
     OES_viewport_array NO 310;
+}
+
+impl Extension {
+    /// The set of this extension and those that it stands for.
+    pub fn with_implied(self) -> u128 {
+        use Extension::*;
+        let implied: &[_] = match self {
+            ANDROID_extension_pack_es31a => &[EXT_geometry_shader, EXT_gpu_shader5, EXT_primitive_bounding_box, EXT_shader_io_blocks, EXT_tessellation_shader, EXT_texture_buffer, EXT_texture_cube_map_array, OES_sample_variables, OES_shader_image_atomic, OES_shader_multisample_interpolation, OES_texture_storage_multisample_2d_array],
+            _ => &[],
+        };
+        implied.iter().fold(self.bit(), |set, extension| set | extension.bit())
+    }
 }
 
 /// Whether the extension `name`, such as `GL_ARB_gpu_shader5`, exists in `version`.

@@ -7,6 +7,7 @@ mod arena;
 mod builtins;
 mod call_graph;
 mod check;
+mod conversions;
 mod extension;
 mod features;
 mod gate;

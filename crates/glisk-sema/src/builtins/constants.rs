@@ -29,7 +29,7 @@ pub static CONSTANTS: &[Constants] = constants! {
     ALWAYS, [TEXTURE_UNITS]: MaxCombinedTextureImageUnits;
     ALWAYS, [DRAW_BUFFERS]: MaxDrawBuffers;
     DESKTOP, [UNIFORM_COMPONENTS]: MaxVertexUniformComponents MaxFragmentUniformComponents;
-    DESKTOP, [4 * VARYINGS]: MaxVaryingFloats;
+    DESKTOP.legacy(), [4 * VARYINGS]: MaxVaryingFloats;
     VECTORS, [UNIFORM_COMPONENTS / 4]: MaxVertexUniformVectors MaxFragmentUniformVectors;
     VECTORS, [VARYINGS]: MaxVaryingVectors;
     since(410, 300), [VARYINGS]: MaxVertexOutputVectors MaxFragmentInputVectors;

@@ -67,8 +67,8 @@ fn family(name: &str, scalar: Scalar) -> Option<TypeName> {
                 let (gate, reserved) = sampler_gates(texture);
                 (Type::from_opaque(Opaque::Sampler(texture)), gate, reserved)
             } else {
-                let texture = texture(name.strip_prefix("image")?, scalar).filter(|texture| !texture.shadow)?;
-                (Type::from_opaque(Opaque::Image(texture)), image_gate(texture), GLSL_130)
+                let texture = texture(name.strip_prefix("image")?, scalar)?;
+(Type::from_opaque(Opaque::Image(texture)), image_gate(texture), since(130, if texture.shadow { NO } else { 300 }))
             }
         }
     };
@@ -127,7 +127,8 @@ fn sampler_gates(TextureType { scalar, dimension, arrayed, multisampled, shadow 
 fn image_gate(texture: TextureType) -> Gate {
     let desktop = |es| since(420, es).or(&[ARB_shader_image_load_store]);
     match texture.dimension {
-        Dimension::D1 | Dimension::Rect => desktop(NO),
+        _ if texture.shadow => NEVER,
+Dimension::D1 | Dimension::Rect => desktop(NO),
         _ if texture.multisampled => desktop(NO),
         Dimension::Buffer => desktop(320).or(&[OES_texture_buffer, EXT_texture_buffer]),
         Dimension::Cube if texture.arrayed => {

@@ -130,7 +130,7 @@ impl Checker<'_> {
         let (ty, span) = (self.module[base].ty, self.module[index].span);
         let Some(root) = self.module.root_variable(base).map(|root| &self.module[root]) else { return };
         let is_root = matches!(self.module[base].kind, ExprKind::Variable(_));
-        let is_block = self.types.as_struct(self.types.innermost(ty)).is_some_and(|definition| definition.is_block);
+        let is_block = self.types.as_block(ty).is_some();
         let (gate, what) = if unsized_array && !(root.per_vertex && is_root && root.storage == Storage::Output) {
             self.error(&rules::INVALID_INDEX, span, "an array with no size can only have a constant index")
                 .help("declare the array with its size");

@@ -28,29 +28,22 @@ impl Checker<'_> {
         let mut members = self.block_members(block, &written, &qualifiers, storage);
         let built_in = name == "gl_PerVertex";
         if built_in {
-            self.redeclare_per_vertex(block, storage, &mut members);
-        } else {
-            self.check_identifier(block.name);
-            if let Some((_, first)) = self.scopes.get_here(block.name.name) {
-                self.redefinition(block.name, first);
-            }
-        }
-        if let Some(first) = self.block_names.insert((block.name.name, storage), span) {
-            self.redefinition(block.name, first);
-        }
-        if built_in && block.instance.is_none() {
-            return self.declare_loose_members(block, members, storage);
-        }
-        let ty = self.add_struct(Struct { name: name.into(), span, is_block: true, members });
-        let instance = block.instance.map(|instance| instance.name);
+            self.redeclare_per_vertex(block, storage, &mut members);} else if self.scopes.get(block.name.name) != Some(Entity::Block) {
+    self.declare(block.name, Entity::Block);
+}
+let ty = self.block_type(block.name, storage, members.clone());
+if built_in && block.instance.is_none() {
+    return self.declare_loose_members(block, members, storage);
+}
+let instance = block.instance.map(|instance| instance.name);
         let whole = block.instance.map_or(ty, |instance| self.with_dimensions(ty, instance.dimensions));
         let name = instance.map_or("", |instance| self.name(instance.name));
         let mut variable =
             Variable::new(name, whole, instance.map_or(span, |instance| instance.span), storage, qualifiers);
-        self.check_block(&mut variable, &written, ty);
+        self.check_block(&mut variable, &written, block, ty);
         let variable = self.module.variables.add(variable);
         match instance {
-            Some(_) if built_in => drop(self.builtins.insert(name, variable)),
+            Some(_) if built_in => _ = self.builtins.insert(name, variable),
             Some(instance) => self.declare(instance, Entity::Variable(variable)),
             None => {}
         }
@@ -63,7 +56,20 @@ impl Checker<'_> {
         }
     }
 
-    /// The members of `out gl_PerVertex { ... };` are the same loose variables as without the block.
+    /// An input and an output block that are declared alike share a type, so that one can be copied to the other.
+fn block_type(&mut self, name: ast::Ident, storage: Storage, members: Vec<Member>) -> Type {
+    let opposite = if storage == Storage::Input { Storage::Output } else { Storage::Input };
+    let twin = self.blocks.get(&(name.name, opposite)).map(|&(ty, _)| ty).filter(|&ty| {
+        self.types.as_struct(ty).is_some_and(|twin| twin.members.iter().map(Member::identity).eq(members.iter().map(Member::identity)))
+    });
+    let ty = twin.unwrap_or_else(|| self.add_struct(Struct { name: self.name(name.name).into(), span: name.span, is_block: true, members }));
+    if let Some((_, first)) = self.blocks.insert((name.name, storage), (ty, name.span)) {
+        self.redefinition(name, first);
+    }
+    ty
+}
+
+/// The members of `out gl_PerVertex { ... };` are the same loose variables as without the block.
     fn declare_loose_members(&mut self, block: &ast::Block, members: Vec<Member>, storage: Storage) {
         let declarators = self.ast[block.members].iter().flat_map(|line| &self.ast[line.declarators]);
         for (Member { ty, span, qualifiers, builtin, .. }, declarator) in members.into_iter().zip(declarators) {
@@ -71,7 +77,7 @@ impl Checker<'_> {
             let variable = Variable { builtin, ..Variable::new(name, ty, span, storage, qualifiers) };
             match self.builtins.get(name) {
                 Some(&earlier) => self.module.variables[earlier] = variable,
-                None => drop(self.builtins.insert(name, self.module.variables.add(variable))),
+                None => _ = self.builtins.insert(name, self.module.variables.add(variable)),
             }
         }
     }
@@ -105,11 +111,11 @@ impl Checker<'_> {
                             && matches!(key, Key::Stream | Key::XfbBuffer | Key::XfbOffset | Key::XfbStride))
                 });
             }
-            _ => drop(self.error(
+            _ => _ = self.error(
                 &rules::INVALID_QUALIFIER,
                 span,
                 "a block must be a global `in`, `out`, `uniform` or `buffer`",
-            )),
+            ),
         }
         qualifiers
     }
@@ -210,7 +216,7 @@ impl Checker<'_> {
         for (index, member) in members.iter_mut().enumerate() {
             let Some((element, size)) = self.types.as_array(member.ty) else { continue };
             let runtime = storage == Storage::Buffer && index + 1 == count;
-            let implicit = storage != Storage::Buffer && (!self.is_es() || member.name.starts_with("gl_"));
+            let implicit = !self.is_es() || member.name.starts_with("gl_");
             if self.contains(element, Summary::HAS_UNSIZED) || (size == ArraySize::Unsized && !runtime && !implicit) {
                 self.error(
                     &rules::INVALID_ARRAY,
@@ -238,20 +244,29 @@ impl Checker<'_> {
                 "this member needs a `location`, since others have one and the block has none",
             );
         }
-        let mut next = block;
-        for member in members {
+        let (mut next, mut taken) = (block, Vec::new());
+for member in members {
             let location = &mut member.qualifiers.layout.location;
             *location = location.or(next);
-            next = location.map(|location| location.saturating_add(self.types.locations(member.ty, false)));
+            let Some(first) = *location else { continue };
+let end = *next.insert(first.saturating_add(self.types.locations(member.ty, false)));
+// Desktop members may share a location by components, which the linker checks.
+if self.is_es() && taken.len() < limits::VARYINGS as usize {
+    if let Some(&(_, _, other)) = taken.iter().find(|&&(start, stop, _)| start < end && first < stop) {
+        self.error(&rules::LOCATION_OVERLAP, member.span, "this member's location is already used").label(other, "used here");
+    }
+    taken.push((first, end, member.span));
+}
         }
     }
 
     /// Checks what depends on the instance, or on the whole block `ty`.
-    fn check_block(&mut self, variable: &mut Variable, written: &Written, ty: Type) {
+    fn check_block(&mut self, variable: &mut Variable, written: &Written, block: &ast::Block, ty: Type) {
         let mut instance = variable.ty;
         if matches!(variable.storage, Storage::Input | Storage::Output) {
             instance = self.shape_per_vertex(variable);
             self.check_location(written, instance, variable.storage, true);
+if instance != ty && instance != Type::ERROR { self.check_array_of_blocks(block); }
             if variable.storage == Storage::Output {
                 self.place_output(&mut variable.qualifiers, written, instance);
             }
@@ -260,7 +275,7 @@ impl Checker<'_> {
             self.check_offsets(ty, packing);
         }
         let sizes = std::iter::successors(self.types.as_array(instance), |&(element, _)| self.types.as_array(element));
-        let implicit = usize::from(!self.is_es() && !variable.per_vertex);
+        let implicit = usize::from(!self.is_es() && !variable.per_vertex && variable.storage != Storage::Uniform);
         let (count, missing) =
             (sizes.clone().count(), sizes.skip(implicit).any(|(_, size)| size == ArraySize::Unsized));
         if missing {
@@ -270,7 +285,19 @@ impl Checker<'_> {
         }
     }
 
-    fn check_offsets(&mut self, ty: Type, packing: Packing) {
+    /// GLSL 4.60, Input Layout Qualifiers.
+fn check_array_of_blocks(&mut self, block: &ast::Block) {
+    if self.name(block.name.name) == "gl_PerVertex" {
+        self.error(&rules::INVALID_REDECLARATION, block.name.span, "`gl_PerVertex` has only the one array dimension");
+    }
+    for qualifier in self.ast[block.members].iter().flat_map(|line| &self.ast[line.qualifiers]) {
+        if let ast::QualifierKind::Layout(items) = qualifier.kind && self.ast[items].iter().any(|item| self.name(item.name.name) == "location") {
+            self.error(&rules::INVALID_LAYOUT, qualifier.span, "in an array of blocks, only the block can have a `location`");
+        }
+    }
+}
+
+fn check_offsets(&mut self, ty: Type, packing: Packing) {
         let has_offset = |member: &Member| member.qualifiers.layout.offset.is_some();
         let Some(block) = self.types.as_struct(ty).filter(|block| block.members.iter().any(has_offset)) else { return };
         let Parts::Struct(fields) = Layout::of(&self.types, ty, packing).parts else { return };

@@ -6,9 +6,10 @@ use glisk_syntax::{Diagnostic, Span, Stage};
 use smallvec::SmallVec;
 
 use super::Checker;
-use super::calls::{Args, Callee, Candidate, Parameters};
+use super::calls::{Args, Callee, Candidate};
 use crate::builtins::overload::{Overload, Slot};
 use crate::builtins::{self, FUNCTIONS};
+use crate::conversions::Parameters;
 use crate::gate::VERT;
 use crate::{
     Access, Builtin, ExprId, ExprKind, ImageFormat, List, Precision, Scalar, Storage, Type, features, limits, rules,
@@ -36,8 +37,8 @@ impl Checker<'_> {
         for (index, row) in rows {
             for generic in row.generics(types) {
                 let parameters = self.builtin_parameters(row, generic, types);
-                if self.accepts(&parameters, types) && candidates.iter().all(|known| known.parameters != parameters) {
-                    candidates.push(Candidate { callee: Callee::Builtin(index, generic), parameters });
+                if self.dialect.accepts(&parameters, types) && candidates.iter().all(|known| known.1 != parameters) {
+                    candidates.push((Callee::Builtin(index, generic), parameters));
                 }
             }
         }
@@ -83,7 +84,7 @@ impl Checker<'_> {
         let mut fitting = rows.clone().filter(|row| !dialect.has(&row.gate)).filter(|row| {
             row.generics(types).into_iter().any(|generic| {
                 let parameters = self.builtin_parameters(row, generic, types);
-                self.accepts(&parameters, types)
+                self.dialect.accepts(&parameters, types)
             })
         });
         let Some(row) = fitting.next().or(rows.clone().next().filter(|_| none_here)) else { return false };
@@ -110,6 +111,7 @@ impl Checker<'_> {
                 if row.meaning.is_pure(overload) { self.fold_formula(formula, &args) } else { List::EMPTY }
             }
             Builtin::Formula(_) => List::EMPTY,
+Builtin::Derivative(..) if self.at_least(120, 100) => self.fold_each(args[0], |part| part.like(0)),
             _ => {
                 self.check_builtin_arguments(row, &args, span);
                 List::EMPTY
@@ -153,7 +155,7 @@ impl Checker<'_> {
                 Slot::ConstInt if matches!(row.meaning, Builtin::Texture(_)) => {
                     self.constant_outside(arg, "the component", [0, 3])
                 }
-                Slot::ConstInt => self.constant_outside(arg, "the stream", [0, limits::STREAMS as i32 - 1]),
+                Slot::ConstInt => { self.require_constant(arg, "the stream"); None }
                 Slot::Memory if !matches!(storage, Some(Storage::Buffer | Storage::Shared)) => {
                     Some(format!("`{}` works only on `buffer` and `shared` variables", row.name))
                 }

@@ -9,18 +9,13 @@ use super::scope::Entity;
 use crate::builtins::type_names::type_name;
 use crate::builtins::{self, FUNCTIONS};
 use crate::call_graph::Call;
+use crate::conversions::{self, Parameters};
 use crate::types::Summary;
-use crate::{Direction, ExprId, ExprKind, FunctionId, List, Scalar, Storage, Type, features, rules};
+use crate::{Direction, ExprId, ExprKind, FunctionId, List, Scalar, Type, features, rules};
 
 pub type Args = SmallVec<ExprId, 4>;
-pub type Parameters = SmallVec<(Type, Direction), 4>;
-
 /// A signature that a call could mean.
-#[derive(Clone)]
-pub struct Candidate {
-    pub callee: Callee,
-    pub parameters: Parameters,
-}
+pub type Candidate = (Callee, Parameters);
 
 #[derive(Clone, Copy)]
 pub enum Callee {
@@ -76,9 +71,9 @@ impl Checker<'_> {
             if parameters.iter().map(|&parameter| self.module[parameter].ty).eq(types.iter().copied()) {
                 return self.call_user(function, args, span);
             }
-            let parameters = self.parameters(function);
-            if self.accepts(&parameters, &types) {
-                candidates.push(Candidate { callee: Callee::User(function), parameters });
+            let parameters = self.module.parameters(function);
+            if self.dialect.accepts(&parameters, &types) {
+                candidates.push((Callee::User(function), parameters));
             }
         }
         // Before GLSL 130, a function of one's own hides every built-in of its name.
@@ -90,13 +85,8 @@ impl Checker<'_> {
             return self.no_match(callee, &args, &types, span);
         }
         let ranked = !own || self.has(&features::INT_TO_UINT);
-        let is_best = |&index: &usize| {
-            let better =
-                |other: &Candidate| ranked && is_better(&candidates[index].parameters, &other.parameters, &types);
-            candidates.iter().enumerate().all(|(other_index, other)| other_index == index || better(other))
-        };
-        match (0..candidates.len()).find(is_best).map(|index| candidates[index].callee) {
-            Some(Callee::User(function)) => self.call_user(function, args, span),
+        match conversions::best(&candidates, &types, ranked) {
+Some(Callee::User(function)) => self.call_user(function, args, span),
             Some(Callee::Builtin(row, generic)) => self.call_builtin(row, generic, args, span),
             None => {
                 let name = self.name(callee.name);
@@ -105,30 +95,13 @@ impl Checker<'_> {
                     self.signature(name, types.iter().map(|&ty| (ty, Direction::In)))
                 );
                 let mut diagnostic = Diagnostic::error(&rules::AMBIGUOUS_CALL, span, message);
-                for candidate in candidates {
-                    diagnostic.note(format!("it could be `{}`", self.signature(name, candidate.parameters)));
+                for (_, parameters) in candidates {
+                    diagnostic.note(format!("it could be `{}`", self.signature(name, parameters)));
                 }
                 self.report(diagnostic);
                 None
             }
         }
-    }
-
-    pub(super) fn parameters(&self, function: FunctionId) -> Parameters {
-        let parameters = self.module[function].parameters.iter().map(|&parameter| &self.module[parameter]);
-        let direction = |storage| if let Storage::Parameter(direction) = storage { direction } else { Direction::In };
-        parameters.map(|parameter| (parameter.ty, direction(parameter.storage))).collect()
-    }
-
-    /// Whether arguments of these types fit, after any conversions.
-    pub(super) fn accepts(&self, parameters: &[(Type, Direction)], types: &[Type]) -> bool {
-        parameters.len() == types.len()
-            && parameters.iter().zip(types).all(|(&(parameter, direction), &argument)| match direction {
-                _ if parameter == Type::ERROR => true,
-                Direction::In => self.converts(argument, parameter),
-                Direction::Out => self.converts(parameter, argument),
-                Direction::InOut => argument == parameter,
-            })
     }
 
     /// Converts an argument that fits, and notes its reading and writing.
@@ -147,7 +120,7 @@ impl Checker<'_> {
     }
 
     fn pass_all(&mut self, function: FunctionId, mut args: Args) -> List<ExprId> {
-        for (index, (ty, direction)) in self.parameters(function).into_iter().enumerate() {
+        for (index, (ty, direction)) in self.module.parameters(function).into_iter().enumerate() {
             args[index] = self.pass(args[index], ty, direction);
             if self.contains(ty, Summary::HAS_IMAGE) {
                 let (given, taken) =
@@ -155,7 +128,9 @@ impl Checker<'_> {
                 let pairs = [
                     ("coherent", given.coherent, taken.coherent),
                     ("volatile", given.volatile, taken.volatile),
-                    ("readonly", given.readonly, taken.readonly),
+                    // The extension forbade dropping `restrict`, and GLSL 420 allowed it.
+("restrict", given.restrict && !self.at_least(420, 310), taken.restrict),
+("readonly", given.readonly, taken.readonly),
                     ("writeonly", given.writeonly, taken.writeonly),
                 ];
                 if let Some((word, ..)) = pairs.into_iter().find(|&(_, given, taken)| given && !taken) {
@@ -199,8 +174,8 @@ impl Checker<'_> {
             return self.fail(&rules::INVALID_TYPE, name.span, "an array of subroutines needs an index to be called");
         };
         let types: Vec<_> = args.iter().map(|&arg| self.type_of(arg)).collect::<Option<_>>()?;
-        let parameters = self.parameters(function);
-        if !self.accepts(&parameters, &types) {
+        let parameters = self.module.parameters(function);
+        if !self.dialect.accepts(&parameters, &types) {
             let message =
                 format!("the arguments do not fit `{}`", self.signature(&self.module[function].name, parameters));
             return self.fail(&rules::NO_MATCHING_OVERLOAD, span, message);
@@ -240,7 +215,7 @@ impl Checker<'_> {
             super::builtin_calls::suggest_translation(diagnostic, name);
             return None;
         }
-        let mut candidates: Vec<_> = own.iter().take(256).map(|&function| self.parameters(function)).collect();
+        let mut candidates: Vec<_> = own.iter().take(256).map(|&function| self.module.parameters(function)).collect();
         candidates.extend(self.nearby_builtins(name, types));
         let distance = |parameters: &Parameters| {
             let wrong = parameters.iter().zip(types).filter(|((parameter, _), argument)| parameter != *argument);
@@ -256,7 +231,7 @@ impl Checker<'_> {
             Diagnostic::error(&rules::NO_MATCHING_OVERLOAD, span, format!("no function matches the call `{call}`"));
         if let Some(nearest) = candidates.first().filter(|nearest| nearest.len() == args.len())
             && let Some(index) =
-                (0..args.len()).find(|&index| !self.accepts(&nearest[index..=index], &types[index..=index]))
+                (0..args.len()).find(|&index| !self.dialect.accepts(&nearest[index..=index], &types[index..=index]))
         {
             diagnostic.label(
                 self.module[args[index]].span,
@@ -270,19 +245,4 @@ impl Checker<'_> {
         self.report(diagnostic);
         None
     }
-}
-
-/// Whether `a` fits some argument better than `b` does, and none worse.
-fn is_better(a: &[(Type, Direction)], b: &[(Type, Direction)], arguments: &[Type]) -> bool {
-    let conversion = |(parameter, direction): (Type, Direction), argument: Type| {
-        let (from, to) = if direction == Direction::Out { (parameter, argument) } else { (argument, parameter) };
-        from.numeric().zip(to.numeric()).filter(|_| from != to).map(|(from, to)| (from.scalar, to.scalar))
-    };
-    let beats = |first, second| match (first, second) {
-        (_, None) | (Some(_), Some((Scalar::Float, Scalar::Double))) => false,
-        (None | Some((Scalar::Float, Scalar::Double)), _) => true,
-        (Some((_, to)), Some((_, other))) => to == Scalar::Float && other == Scalar::Double,
-    };
-    let mut pairs = (0..arguments.len()).map(|at| (conversion(a[at], arguments[at]), conversion(b[at], arguments[at])));
-    pairs.clone().any(|(a, b)| beats(a, b)) && !pairs.any(|(a, b)| beats(b, a))
 }

@@ -2,7 +2,7 @@
 
 use glisk_ops::Kind;
 use glisk_syntax::ast::{self, FloatSuffix, Ident, IntSuffix};
-use glisk_syntax::{Diagnostic, Span};
+use glisk_syntax::{Diagnostic, Severity, Span};
 
 use super::Checker;
 use super::scope::Entity;
@@ -111,7 +111,11 @@ impl Checker<'_> {
     fn float(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> Option<ExprId> {
         let (scalar, gate) = match suffix {
             FloatSuffix::None => return Some(self.literal(Scalar::Float, Kind::Float.encode(value), span)),
-            FloatSuffix::Float => (Scalar::Float, &features::GLSL_120),
+            // Desktop drivers take it in 110 too.
+FloatSuffix::Float if !self.at_least(120, 100) => {
+self.unavailable(&features::GLSL_120, span, "the suffix `f`").severity = Severity::Warning;
+(Scalar::Float, &features::ALWAYS) }
+FloatSuffix::Float => (Scalar::Float, &features::GLSL_120),
             FloatSuffix::Double => (Scalar::Double, &features::DOUBLES),
             FloatSuffix::Half => (Scalar::Float, &features::NEVER),
         };
@@ -136,7 +140,7 @@ impl Checker<'_> {
     fn not_a_variable(&mut self, name: Ident, entity: Option<Entity>) -> Option<ExprId> {
         let text = self.name(name.name);
         if entity.is_some() || type_name(text).is_some_and(|row| self.has(&row.gate)) {
-            let what = if entity == Some(Entity::Functions) { "a function" } else { "a type" };
+            let what = match entity { Some(Entity::Functions) => "a function", Some(Entity::Block) => "the name of a block", _ => "a type" };
             return self.fail(&rules::INVALID_TYPE, name.span, format!("`{text}` is {what}, not a value"));
         }
         self.undeclared(
@@ -163,26 +167,6 @@ impl Checker<'_> {
         Some(self.add(kind, last.ty, span, last.precision, if constant { last.value } else { List::EMPTY }))
     }
 
-    /// Whether `from` turns into `to` by itself (GLSL 4.60, Implicit Conversions).
-    pub(super) fn widens(&self, from: Scalar, to: Scalar) -> bool {
-        match (from, to) {
-            (Scalar::Int | Scalar::Uint, Scalar::Float) => self.has(&features::IMPLICIT_CONVERSIONS),
-            (Scalar::Int, Scalar::Uint) => self.has(&features::INT_TO_UINT),
-            (Scalar::Int | Scalar::Uint | Scalar::Float, Scalar::Double) => self.has(&features::DOUBLES),
-            _ => false,
-        }
-    }
-
-    /// Whether a value of type `from` can stand where `to` is needed.
-    #[inline]
-    pub(super) fn converts(&self, from: Type, to: Type) -> bool {
-        from == to
-            || from
-                .numeric()
-                .zip(to.numeric())
-                .is_some_and(|(a, b)| a.with_scalar(b.scalar) == to && self.widens(a.scalar, b.scalar))
-    }
-
     /// `expr` with components of type `scalar`.
     #[inline]
     pub(super) fn convert(&mut self, expr: ExprId, scalar: Scalar) -> ExprId {
@@ -203,7 +187,7 @@ impl Checker<'_> {
         if found == ty {
             return Some(expr);
         }
-        if let Some(numeric) = ty.numeric().filter(|_| self.converts(found, ty)) {
+        if let Some(numeric) = ty.numeric().filter(|_| self.dialect.converts(found, ty)) {
             return Some(self.convert(expr, numeric.scalar));
         }
         self.mismatch(expr, ty, &place.to_string());

@@ -145,7 +145,7 @@ impl Checker<'_> {
         let ty = Some(self.named_type(name)).filter(|&ty| ty != Type::ERROR)?;
         let fits = |&model: &FunctionId| {
             self.module[model].result == self.module[function].result
-                && self.parameters(model) == self.parameters(function)
+                && self.module.parameters(model) == self.module.parameters(function)
         };
         if !self.subroutine_types.get(&ty).is_some_and(fits) {
             return self.fail(
@@ -239,7 +239,8 @@ impl Checker<'_> {
         for (index, parameter) in list.iter().enumerate() {
             if let Some(name) = parameter.name {
                 self.declare(name, Entity::Variable(self.module[id].parameters[index]));
-            }
+            } else if !self.is_es() {
+self.error(&rules::INVALID_FUNCTION, parameter.span, "in a definition, a parameter needs a name"); }
         }
         let block = self.block_in_scope(body);
         self.scopes.close();

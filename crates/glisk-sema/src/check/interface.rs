@@ -72,7 +72,7 @@ impl Checker<'_> {
         let allowed = self.interface_words(storage);
         self.allow_words(written, if written.has(Varying) { allowed & !INTERPOLATION } else { allowed }, &what);
         self.allow_layout(written, &what, |key| match key {
-            Key::Location | Key::Component => true,
+            Key::Location | Key::Component => !written.has(Attribute) && !written.has(Varying),
             Key::Index => role == Role::FragmentOutput,
             Key::Stream | Key::XfbBuffer | Key::XfbOffset | Key::XfbStride => storage == Storage::Output,
             _ => false,
@@ -99,7 +99,7 @@ impl Checker<'_> {
         let nested = self.types.as_struct(element).is_some_and(|definition| {
             dimensions > 0 || definition.members.iter().any(|member| member.ty.numeric().is_none())
         });
-        if self.contains(ty, forbidden) || (self.is_es() && ends && (nested || dimensions > 1)) {
+        if self.contains(ty, forbidden) || (self.is_es() && (ends || qualifiers.patch && storage == Storage::Output) && (nested || dimensions > 1)) {
             self.error(&rules::INVALID_TYPE, span, format!("{what} cannot be {}", self.quote(ty)));
             return;
         }
@@ -132,14 +132,11 @@ impl Checker<'_> {
     pub(super) fn check_location(&mut self, written: &Written, ty: Type, storage: Storage, located: bool) {
         let role = self.role(storage);
         if let Some((_, span)) = written.layout.get(Key::Location) {
-            let (gate, limit) = match role {
-                Role::Attribute => (features::ATTRIBUTE_LOCATIONS, limits::ATTRIBUTES),
-                Role::FragmentOutput => (features::ATTRIBUTE_LOCATIONS, limits::DRAW_BUFFERS),
-                Role::Varying if self.stage.is_none() => (features::ATTRIBUTE_LOCATIONS, limits::VARYINGS),
-                Role::Varying => (features::VARYING_LOCATIONS, limits::VARYINGS),
-            };
-            self.require(&gate, span, format_args!("`location` on {}", self.describe(storage)));
-            self.check_range(written, Key::Location, self.types.locations(ty, role == Role::Attribute), limit);
+            let between_stages = role == Role::Varying && self.stage.is_some();
+let gate = if between_stages { features::VARYING_LOCATIONS } else { features::ATTRIBUTE_LOCATIONS };
+self.require(&gate, span, format_args!("`location` on {}", self.describe(storage)));
+            // The linker checks the range of the others.
+if between_stages { self.check_range(written, Key::Location, self.types.locations(ty, false), limits::VARYINGS); }
         }
         if let Some((_, span)) =
             written.layout.get(Key::Index).filter(|&(index, _)| index > 1 || !located || self.is_es())

@@ -177,7 +177,7 @@ impl Checker<'_> {
         };
         if let Some(index) = items.0.iter().position(|earlier| discriminant(&earlier.key) == discriminant(&key)) {
             items.0.remove(index);
-            if !matches!(key, Key::Packing(_) | Key::RowMajor(_) | Key::Binding | Key::Offset | Key::Stream) {
+            if !matches!(key, Key::Packing(_) | Key::RowMajor(_) | Key::Binding | Key::Offset) {
                 self.require(&PACK_420_OR_ES.or(&[ARB_enhanced_layouts]), name.span, "overriding a layout qualifier");
             }
         }

@@ -56,6 +56,8 @@ pub struct Shader {
     /// What the parser found, and then what the checker found.
     pub diagnostics: Vec<Diagnostic>,
     pub(crate) facts: Facts,
+/// The language at the end of the text.
+pub(crate) dialect: Dialect,
 }
 
 impl Shader {
@@ -106,7 +108,10 @@ struct Checker<'a> {
     subroutine_types: FxHashMap<Type, FunctionId>,
     /// The built-in variables that have been named so far.
     builtins: FxHashMap<&'a str, VariableId>,
-    block_names: FxHashMap<(Symbol, Storage), Span>,
+    /// The type of each block so far.
+blocks: FxHashMap<(Symbol, Storage), (Type, Span)>,
+/// The built-in structs that have been named so far.
+builtin_structs: FxHashMap<&'static str, Type>,
     defaults: Defaults,
 }
 
@@ -137,7 +142,7 @@ impl<'a> Checker<'a> {
             overloads: FxHashMap::default(),
             subroutine_types: FxHashMap::default(),
             builtins: FxHashMap::default(),
-            block_names: FxHashMap::default(),
+            blocks: FxHashMap::default(), builtin_structs: FxHashMap::default(),
             defaults: Defaults::default(),
         };
         checker.predeclare_precisions();
@@ -149,7 +154,7 @@ impl<'a> Checker<'a> {
             Item::Declaration(declaration) => self.declaration(&self.ast[declaration]),
             Item::Extension(ast::Extension { name, behavior }) => {
                 let set =
-                    Extension::from_name(self.name(name.name)).map_or_else(|| self.all_extensions(), Extension::bit);
+                    Extension::from_name(self.name(name.name)).map_or_else(|| self.all_extensions(), Extension::with_implied);
                 let update = |old: u128, on: bool| if on { old | set } else { old & !set };
                 self.dialect.extensions = update(self.dialect.extensions, behavior != Behavior::Disable);
                 self.dialect.warned = update(self.dialect.warned, behavior == Behavior::Warn);
@@ -208,7 +213,7 @@ impl<'a> Checker<'a> {
             self.diagnostics.retain(|diagnostic| seen.insert((diagnostic.span, diagnostic.message.clone())));
         }
         self.module.types = Arc::new(self.types);
-        Shader { module: self.module, diagnostics: self.diagnostics, facts: self.facts }
+        Shader { module: self.module, diagnostics: self.diagnostics, facts: self.facts, dialect: self.dialect }
     }
 
     fn name(&self, symbol: Symbol) -> &'a str {

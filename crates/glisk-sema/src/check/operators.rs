@@ -123,7 +123,7 @@ impl Checker<'_> {
     }
 
     fn common_scalar(&self, a: Scalar, b: Scalar) -> Option<Scalar> {
-        if a == b || self.widens(b, a) { Some(a) } else { self.widens(a, b).then_some(b) }
+        if a == b || self.dialect.widens(b, a) { Some(a) } else { self.dialect.widens(a, b).then_some(b) }
     }
 
     /// Arrays became values in GLSL 120 and ES 300.
@@ -202,7 +202,7 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         let (condition, then, otherwise) = (self.condition(condition), self.value(then), self.value(otherwise));
         let (a, b) = (self.type_of(then)?, self.type_of(otherwise)?);
-        let ty = if self.converts(a, b) { b } else { a };
+        let ty = if self.dialect.converts(a, b) { b } else { a };
         let (then, otherwise) =
             (self.coerce(then, ty, "")?, self.coerce(otherwise, ty, "to match the first arm, the second")?);
         if !self.is_plain_data(ty) || (ty == Type::VOID && self.is_es()) {

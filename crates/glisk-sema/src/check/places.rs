@@ -23,7 +23,7 @@ impl Checker<'_> {
 
     fn check_whole_value(&mut self, expr: ExprId) {
         let (ty, span) = (self.module[expr].ty, self.module[expr].span);
-        if self.types.as_struct(self.types.innermost(ty)).is_some_and(|definition| definition.is_block) {
+        if self.is_es() && self.types.as_block(ty).is_some() {
             self.error(&rules::INVALID_TYPE, span, "a block is not a value; use its members");
         } else if self.contains(ty, Summary::HAS_UNSIZED) {
             self.error(&rules::INVALID_ARRAY, span, "an array with no size cannot be used as a whole");

@@ -54,7 +54,7 @@ impl Checker<'_> {
                 self.defaults.xfb_buffer = layout.xfb_buffer.or(self.defaults.xfb_buffer);
                 self.declare_stride(written, self.defaults.xfb_buffer.unwrap_or(0));
             }
-            _ => drop(self.error(&rules::INVALID_QUALIFIER, span, "these qualifiers declare nothing")),
+            _ => _ = self.error(&rules::INVALID_QUALIFIER, span, "these qualifiers declare nothing"),
         }
     }
 

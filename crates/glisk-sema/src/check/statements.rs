@@ -219,7 +219,7 @@ impl Checker<'_> {
                 self.fail(&rules::TYPE_MISMATCH, span, "a `void` function cannot return a value")
             }
             Some(value) => {
-                if self.module[value].ty != result && self.converts(self.module[value].ty, result) {
+                if self.module[value].ty != result && self.dialect.converts(self.module[value].ty, result) {
                     self.require(&features::RETURN_CONVERSIONS, self.module[value].span, "converting a returned value");
                 }
                 self.coerce(value, result, "the returned value")

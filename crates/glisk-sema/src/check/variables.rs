@@ -9,7 +9,7 @@ use super::layout_items::Key;
 use super::qualifiers::{PRECISION, STORAGE, SUBROUTINE, Written, words};
 use super::scope::Entity;
 use crate::extension::Extension::*;
-use crate::gate::{COMP, FRAG, NO, VERT, since};
+use crate::gate::{COMP, NO, VERT, since};
 use crate::types::Summary;
 use crate::{ArraySize, ExprId, Opaque, Qualifiers, StmtKind, Storage, Type, Variable, VariableId, features, rules};
 
@@ -83,7 +83,7 @@ impl Checker<'_> {
             In => (Storage::Input, modern),
             Out => (Storage::Output, modern),
             Attribute => (Storage::Input, features::LEGACY.only(VERT)),
-            Varying => (varying, features::LEGACY.only(VERT | FRAG)),
+            Varying => (varying, features::LEGACY),
             Buffer => (Storage::Buffer, features::STORAGE_BLOCKS),
             Shared => (Storage::Shared, features::ALWAYS.only(COMP)),
             _ => (Storage::Uniform, features::ALWAYS),

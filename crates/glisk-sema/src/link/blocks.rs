@@ -1,6 +1,6 @@
 //! The uniform and storage blocks, which all stages share (GLSL 4.60, Interface Blocks).
 
-use glisk_syntax::Span;
+use glisk_syntax::{Span, Version};
 use rustc_hash::FxHashMap;
 
 use super::Linker;
@@ -35,14 +35,14 @@ impl Linker {
             let mut counts = [(0u32, Span::NONE); 2];
             for id in module.variables.ids() {
                 let variable = &module[id];
-                if !matches!(variable.storage, Storage::Uniform | Storage::Buffer) || self.block_of(variable).is_none()
+                if !matches!(variable.storage, Storage::Uniform | Storage::Buffer) || self.types.as_block(variable.ty).is_none()
                 {
                     continue;
                 }
                 let name = self.interface_name(variable);
                 let index = match known.get(&(name.clone(), variable.storage)) {
                     Some((index, first)) => {
-                        self.match_block(&name, first, variable, module.version.is_es());
+                        self.match_block(&name, first, variable, module.version == Version::es(300));
                         *index
                     }
                     None => {
@@ -91,11 +91,12 @@ impl Linker {
         }
     }
 
-    fn match_block(&mut self, name: &str, first: &Variable, second: &Variable, es: bool) {
+    /// Only GLSL ES 300 wants the members' `precisions` to match.
+fn match_block(&mut self, name: &str, first: &Variable, second: &Variable, precisions: bool) {
         let spans = [first.span, second.span];
         let members = |a: &Member, b: &Member| {
             member_placement(&a.qualifiers, &b.qualifiers)
-                .or_else(|| compare::precision(&a.qualifiers, &b.qualifiers).filter(|_| es))
+                .or_else(|| compare::precision(&a.qualifiers, &b.qualifiers).filter(|_| precisions))
         };
         let qualifiers =
             compare::resource(&first.qualifiers, &second.qualifiers).or_else(|| naming(first, second, false));

@@ -3,7 +3,7 @@
 use glisk_syntax::{Span, Version};
 
 use super::Linker;
-use crate::{ArraySize, Interpolation, Member, Qualifiers, Sampling, Type, TypeKind, rules};
+use crate::{ArraySize, Interpolation, Member, Qualifiers, Sampling, Struct, Type, TypeKind, rules};
 
 /// One way in which two declarations differ: what each says, and where.
 pub struct Difference {
@@ -102,7 +102,12 @@ impl Linker {
             }
             _ => return whole(),
         };
-        let found = a.members.iter().zip(&b.members).find_map(|(a, b)| {
+        self.compare_members(a, b, members)
+}
+
+/// Compares two structs, whatever their names.
+pub(super) fn compare_members(&self, a: &Struct, b: &Struct, members: &dyn Fn(&Member, &Member) -> Mismatch) -> Option<Difference> {
+let found = a.members.iter().zip(&b.members).find_map(|(a, b)| {
             let spans = [a.span, b.span];
             if let Some(names) = differ(&a.name, &b.name, |name| format!("declared with the member `{name}`")) {
                 return Some(Difference::new(spans, names));

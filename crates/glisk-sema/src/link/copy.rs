@@ -5,13 +5,14 @@ use rustc_hash::FxHashMap;
 use super::Linker;
 use crate::arena::shifted;
 use crate::call_graph::Call;
+use crate::types::MemberIdentity;
 use crate::{
-    BuiltinVariable, Case, Expr, ExprId, ExprKind, FunctionId, Id, Member, Module, Qualifiers, Stmt, StmtId, StmtKind,
+    Case, Expr, ExprId, ExprKind, FunctionId, Id, Member, Module, Stmt, StmtId, StmtKind,
     Struct, Type, TypeKind, Types, VariableId,
 };
 
 /// All that tells one struct from another, apart from where it is defined.
-pub type StructKey = (String, bool, Vec<(String, Type, Qualifiers, Option<BuiltinVariable>)>);
+pub type StructKey = (String, bool, Vec<MemberIdentity>);
 
 /// Translates one shader's types into the linker's.
 pub struct TypeMap<'a> {
@@ -59,7 +60,7 @@ impl<'a> TypeMap<'a> {
 impl Linker {
     pub(super) fn intern_struct(&mut self, definition: Struct) -> Type {
         let members =
-            definition.members.iter().map(|member| (member.name.clone(), member.ty, member.qualifiers, member.builtin));
+            definition.members.iter().map(Member::identity);
         let key = (definition.name.clone(), definition.is_block, members.collect());
         *self.structs.entry(key).or_insert_with(|| self.types.add_struct(definition))
     }

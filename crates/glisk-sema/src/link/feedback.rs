@@ -45,7 +45,7 @@ impl Linker {
     fn captures(&self, module: &Module) -> Vec<Capture> {
         let mut captures = Vec::new();
         for variable in module.variables.items().iter().filter(|variable| variable.storage == Storage::Output) {
-            let (parts, mut next): (Vec<_>, _) = match self.block_of(variable) {
+            let (parts, mut next): (Vec<_>, _) = match self.types.as_block(variable.ty) {
                 Some(block) => (
                     block.members.iter().map(|member| (member.ty, member.qualifiers.layout, member.span)).collect(),
                     variable.qualifiers.layout.xfb_offset,

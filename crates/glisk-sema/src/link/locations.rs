@@ -18,16 +18,14 @@ struct Claim<'a> {
 
 impl Linker {
     pub(super) fn assign_locations(&mut self, module: &Module, program: &mut Program) {
-        // Desktop attributes may alias.
+        match module.stage { Stage::Vertex => program.attributes = self.ports(module, Storage::Input, limits::ATTRIBUTES), Stage::Fragment => program.outputs = self.ports(module, Storage::Output, limits::DRAW_BUFFERS), _ => {} }
+// Locations out of range are not walked.
+if self.sound().is_none() { return; }
+// Desktop attributes may alias.
         if module.stage != Stage::Vertex || module.version.is_es() {
             self.check_overlaps(module, Storage::Input);
         }
         self.check_overlaps(module, Storage::Output);
-        match module.stage {
-            Stage::Vertex => program.attributes = self.ports(module, Storage::Input, limits::ATTRIBUTES),
-            Stage::Fragment => program.outputs = self.ports(module, Storage::Output, limits::DRAW_BUFFERS),
-            _ => {}
-        }
     }
 
     fn check_overlaps(&mut self, module: &Module, storage: Storage) {
@@ -36,7 +34,7 @@ impl Linker {
         for (_, variable) in declared(module, storage) {
             let ty = self.vertex_type(variable);
             // The elements of an array of blocks follow each other.
-            let (parts, copies, stride): (Vec<_>, u32, _) = match self.block_of(variable) {
+            let (parts, copies, stride): (Vec<_>, u32, _) = match self.types.as_block(variable.ty) {
                 Some(block) => {
                     let parts = block.members.iter().map(|member| (member.ty, &member.qualifiers, member.span));
                     (
@@ -99,7 +97,10 @@ impl Linker {
             let colours = matches!(variable.builtin, Some(FragColor | FragData));
             let free = (0..(limit + 1).saturating_sub(count)).find(|&location| taken & set(location) == 0);
             match layout.location.or(colours.then_some(0)).or(free) {
-                Some(location) => {
+                Some(location) if location + count > limit => {
+self.error(&rules::RESOURCE_LIMIT, variable.span, format!("`{}` does not fit in the {limit} locations", variable.name));
+}
+Some(location) => {
                     taken |= set(location);
                     let (component, index) = (layout.component.unwrap_or(0), layout.index.unwrap_or(0));
                     ports.push(Port {

@@ -8,8 +8,8 @@ use super::copy::{Moves, TypeMap};
 use super::{Linker, Merged};
 use crate::arena::shifted;
 use crate::{
-    ArraySize, ExprId, Function, FunctionId, List, Member, Module, Shader, Stmt, StmtId, StmtKind, Storage, Struct,
-    Subroutine, Type, Variable, VariableId, call_graph, rules,
+    ArraySize, ExprId, Function, FunctionId, Member, Module, Shader, StmtId, StmtKind, Storage, Struct,
+    Subroutine, Type, Variable, VariableId, rules,
 };
 
 /// What the shaders so far have declared.
@@ -24,12 +24,8 @@ struct Shared {
 
 impl Linker {
     pub(super) fn merge(&mut self, shaders: &[&Shader]) -> Merged {
-        let newest = shaders
-            .iter()
-            .map(|shader| &shader.module)
-            .max_by_key(|module| module.version.number)
-            .unwrap_or(&shaders[0].module);
-        let module = Module::new(newest.stage, newest.version);
+        let newest = shaders.iter().max_by_key(|shader| shader.module.version.number).unwrap_or(&shaders[0]);
+        let module = Module::new(newest.module.stage, newest.module.version);
         let mut merged = Merged { module, highest_index: FxHashMap::default(), per_vertex: [None, None] };
         let mut shared = (shaders.len() > 1).then(Shared::default);
         for shader in shaders {
@@ -37,7 +33,7 @@ impl Linker {
         }
         self.merge_layouts(shaders, &mut merged.module);
         self.merge_builtins(shaders, &mut merged);
-        self.resolve_calls(&mut merged.module);
+        self.resolve_calls(&mut merged.module, &newest.dialect, shaders.len() > 1);
         merged
     }
 
@@ -91,7 +87,7 @@ impl Linker {
     }
 
     fn add_global(&mut self, new: Variable, module: &mut Module, shared: &mut Shared) -> VariableId {
-        let (name, is_block) = (self.interface_name(&new), self.block_of(&new).is_some());
+        let (name, is_block) = (self.interface_name(&new), self.types.as_block(new.ty).is_some());
         let key = (name.clone(), (is_block || new.builtin.is_some()).then_some(new.storage));
         let Some(&id) = shared.globals.get(&key) else {
             let id = module.variables.add(new);
@@ -225,10 +221,10 @@ impl Linker {
         for shader in shaders {
             for &(span, layout) in &shader.facts.layouts {
                 match layout.conflict_among(&earlier) {
-                    Some((what, other)) => drop(
+                    Some((what, other)) => _ = 
                         self.error(&rules::LINK_MISMATCH, span, format!("another shader has another {what}"))
                             .label(other, "declared here"),
-                    ),
+                    ,
                     None => earlier.push((span, layout)),
                 }
             }
@@ -249,36 +245,5 @@ impl Linker {
             span,
             format!("a {} shader needs a declaration such as {missing}", module.stage),
         );
-    }
-
-    /// Whatever `main` can reach needs a body.
-    fn resolve_calls(&mut self, module: &mut Module) {
-        let Some(main) = module.main else {
-            self.error(&rules::MISSING_MAIN, Span::NONE, format!("the {} shader has no `main`", module.stage));
-            return;
-        };
-        self.diagnostics.extend(call_graph::find_recursion(module, true));
-        let edges = call_graph::edges(module, true);
-        let mut reached = vec![false; edges.len()];
-        let mut open = vec![main.index(), module.functions.len()];
-        while let Some(caller) = open.pop() {
-            for &(callee, call) in edges[caller].iter().filter(|(_, call)| !call.dead) {
-                if std::mem::replace(&mut reached[callee.index()], true) {
-                    continue;
-                }
-                open.push(callee.index());
-                if module[callee].body.is_none() {
-                    let message =
-                        format!("`{}` is called, but no {} shader defines it", module[callee].name, module.stage);
-                    self.error(&rules::UNDEFINED_FUNCTION, module[call.expr].span, message)
-                        .label(module[callee].span, "declared here");
-                }
-            }
-        }
-        // Calls that can never run need none.
-        for &(callee, _) in edges.iter().flatten() {
-            let empty = Stmt { kind: StmtKind::Block(List::EMPTY), span: module[callee].span };
-            module.functions[callee].body.get_or_insert_with(|| module.stmts.add(empty));
-        }
     }
 }

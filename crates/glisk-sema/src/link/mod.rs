@@ -2,6 +2,7 @@
 
 mod blocks;
 mod builtins;
+mod calls;
 mod compare;
 mod copy;
 mod feedback;
@@ -152,14 +153,9 @@ impl Linker {
         }
     }
 
-    /// The definition of the block that `variable` is, or is an array of.
-    fn block_of(&self, variable: &Variable) -> Option<&crate::Struct> {
-        self.types.as_struct(self.types.innermost(variable.ty)).filter(|definition| definition.is_block)
-    }
-
     /// The name by which other shaders know a global.
     fn interface_name(&self, variable: &Variable) -> String {
-        self.block_of(variable).map_or(&variable.name, |block| &block.name).clone()
+        self.types.as_block(variable.ty).map_or(&variable.name, |block| &block.name).clone()
     }
 
     /// The type of an input or an output for one vertex.

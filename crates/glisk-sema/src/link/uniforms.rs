@@ -33,7 +33,7 @@ impl Uniform {
 impl Linker {
     fn is_plain_uniform(&self, variable: &Variable) -> bool {
         variable.storage == Storage::Uniform
-            && self.block_of(variable).is_none()
+            && self.types.as_block(variable.ty).is_none()
             && self.types.summary(variable.ty).contents & Summary::HAS_SUBROUTINE == 0
     }
 
@@ -204,7 +204,7 @@ impl Linker {
         ];
         for (what, storage, measure, limit) in resources {
             let used = module.variables.items().iter().filter(|variable| {
-                variable.storage == storage && variable.is_used() && self.block_of(variable).is_none()
+                variable.storage == storage && variable.is_used() && self.types.as_block(variable.ty).is_none()
             });
             let amounts = used.map(|variable| (self.types.sum_over_leaves(variable.ty, &measure), variable.span));
             let total = amounts.clone().fold(0u32, |total, (amount, _)| total.saturating_add(amount));

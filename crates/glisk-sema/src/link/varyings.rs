@@ -42,7 +42,7 @@ impl Linker {
         }
         let Some(before) = before else { return inputs.map(|(input, _)| Varying { input, output: None }).collect() };
         let outputs = declared(before, Storage::Output);
-        let key = |variable| (self.interface_name(variable), self.block_of(variable).is_some());
+        let key = |variable| (self.interface_name(variable), self.types.as_block(variable.ty).is_some());
         let by_name: FxHashMap<_, _> = outputs.clone().map(|(id, output)| (key(output), id)).collect();
         let by_place: FxHashMap<_, _> = outputs.filter_map(|(id, output)| Some((place(output)?, id))).collect();
         let varyings: Vec<_> = inputs
@@ -72,8 +72,12 @@ impl Linker {
                 .or_else(|| compare::number("component", placed(&a.layout), placed(&b.layout)))
                 .or_else(|| compare::varying(version, a, b))
         };
-        let difference =
-            self.compare_types([output, input].map(|variable| self.vertex_type(variable)), spans, &members).or_else(
+        let types = [output, input].map(|variable| self.vertex_type(variable));
+let difference = match types.map(|ty| self.types.as_struct(ty)) {
+    [Some(a), Some(b)] if place(input).is_some() => self.compare_members(a, b, &members),
+    _ => self.compare_types(types, spans, &members),
+};
+let difference = difference.or_else(
                 || Some(Difference::new(spans, compare::varying(version, &output.qualifiers, &input.qualifiers)?)),
             );
         if let Some(difference) = difference {
@@ -87,7 +91,7 @@ impl Linker {
     /// Drivers link older desktop shaders all the same, and the input reads zero.
     fn unmatched(&mut self, before: &Module, module: &Module, input: &Variable) {
         let name = self.interface_name(input);
-        let strict = module.version.at_least(420, 100) || self.block_of(input).is_some() || place(input).is_some();
+        let strict = module.version.at_least(420, 100) || self.types.as_block(input.ty).is_some() || place(input).is_some();
         let wanted =
             place(input).map_or_else(|| "of that name".into(), |(location, _)| format!("at location {location}"));
         let message = format!(

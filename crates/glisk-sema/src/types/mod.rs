@@ -246,6 +246,15 @@ pub struct Member {
     pub builtin: Option<BuiltinVariable>,
 }
 
+impl Member {
+    /// All that tells it from another member, apart from where it is declared.
+    pub(crate) fn identity(&self) -> MemberIdentity {
+        (self.name.clone(), self.ty, self.qualifiers, self.builtin)
+    }
+}
+
+pub(crate) type MemberIdentity = (String, Type, Qualifiers, Option<BuiltinVariable>);
+
 /// The arrays, structs and subroutine types of a shader or a program.
 #[derive(Clone, Debug, Default)]
 pub struct Types {
@@ -339,7 +348,12 @@ impl Types {
         if let TypeKind::Struct(definition) = self.kind(ty) { Some(definition) } else { None }
     }
 
-    /// What `[]` gives, and how many there are if that is fixed: elements, columns or components.
+    /// The definition of the block that `ty` is, or is an array of.
+pub fn as_block(&self, ty: Type) -> Option<&Struct> {
+    self.as_struct(self.innermost(ty)).filter(|definition| definition.is_block)
+}
+
+/// What `[]` gives, and how many there are if that is fixed: elements, columns or components.
     pub fn indexed(&self, ty: Type) -> Option<(Type, Option<u32>)> {
         match self.kind(ty) {
             TypeKind::Array { element, size: ArraySize::Fixed(count) } => Some((element, Some(count))),
