@@ -1,8 +1,10 @@
 //! Where shaders run.
 
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use crate::{Bindings, DrawState, Error, Framebuffer, Program, Result, Vertices};
+use crate::geometry::Chunk;
+use crate::{Error, Result};
 
 /// What carries out a shader's instructions. All give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,41 +41,78 @@ impl Default for DeviceOptions {
 pub type Progress = Box<dyn Fn(u64, u64) + Send + Sync>;
 
 /// Threads and scratch memory for running shaders. Every call finishes its work before it returns.
-pub struct Device {}
+pub struct Device {
+    pub(crate) backend: glisk_jit::Backend,
+    pub(crate) timeout: Duration,
+    pub(crate) threads: usize,
+    /// The threads besides the caller's, if the system gave any.
+    helpers: OnceLock<Option<rayon::ThreadPool>>,
+    progress: Option<Progress>,
+    /// Kept from draw to draw, so that their memory is not mapped anew.
+    pub(crate) chunks: Vec<Chunk>,
+}
 
 impl Device {
+    /// More threads than this are taken for a mistake.
+    pub const MAX_THREADS: usize = 1024;
+
     /// Fails if this processor lacks the back end. Threads start when they are first needed.
-    pub fn new(_: DeviceOptions) -> Result<Self> {
-        Ok(Self {})
+    pub fn new(options: DeviceOptions) -> Result<Self> {
+        let backend = match options.backend {
+            Backend::Auto => glisk_jit::Backend::default(),
+            Backend::Avx512 => glisk_jit::Backend::Avx512,
+            Backend::Avx2 => glisk_jit::Backend::Avx2,
+            Backend::Portable => glisk_jit::Backend::Portable,
+        };
+        if !backend.is_available() {
+            return Err(Error::Invalid(glisk_jit::CompileError::Unavailable(backend).to_string()));
+        }
+        let threads = match options.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads @ ..=Self::MAX_THREADS => threads,
+            threads => return Err(Error::Limit(format!("{threads} threads are too many; the most is {}", Self::MAX_THREADS))),
+        };
+        Ok(Self { backend, timeout: options.timeout, threads, helpers: OnceLock::new(), progress: None, chunks: Vec::new() })
     }
 
     /// Sets or removes what hears of progress.
-    pub fn set_progress(&mut self, _: Option<Progress>) {}
-
-    /// Runs a program's fragment shader once for each pixel of the framebuffer's colour surfaces, with no triangles
-    /// and no tests. Each `float` input gets the pixel's position in 0..1 as x and y, and 0 and 1 as z and w.
-    /// Discarded pixels keep their colours.
-    pub fn draw_fullscreen(&mut self, _: &Program, _: &Bindings, _: &Framebuffer) -> Result<()> {
-        Err(Error::Invalid("not written yet".into()))
+    pub fn set_progress(&mut self, progress: Option<Progress>) {
+        self.progress = progress;
     }
 
-    /// Generates the code that [`Device::draw_fullscreen`] would run, so that the draw need not.
-    pub fn prepare_fullscreen(&self, _: &Program, _: &Bindings, _: &Framebuffer) -> Result<()> {
-        Err(Error::Invalid("not written yet".into()))
+    pub(crate) fn report(&self, done: u64, total: u64) {
+        if let Some(progress) = &self.progress {
+            progress(done, total);
+        }
     }
 
-    /// Runs the whole pipeline.
-    pub fn draw(&mut self, _: &Program, _: &Bindings, _: &Vertices, _: &DrawState, _: &Framebuffer) -> Result<()> {
-        Err(Error::Invalid("not written yet".into()))
-    }
-
-    /// Generates the code that [`Device::draw`] would run, so that the draw need not.
-    pub fn prepare_draw(&self, _: &Program, _: &Bindings, _: &Vertices, _: &DrawState, _: &Framebuffer) -> Result<()> {
-        Err(Error::Invalid("not written yet".into()))
-    }
-
-    /// Runs a compute shader for this many workgroups along x, y and z.
-    pub fn dispatch(&mut self, _: &Program, _: &Bindings, _: [u32; 3]) -> Result<()> {
-        Err(Error::Invalid("not written yet".into()))
+    /// Does the jobs on all threads, each of which first makes a state of its own. The first error stops the rest.
+    pub(crate) fn for_each<J, S>(
+        &self,
+        jobs: impl Iterator<Item = J> + Send,
+        new_state: impl Fn() -> S + Sync,
+        run: impl Fn(&mut S, J) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let helpers = self.threads.min(jobs.size_hint().1.unwrap_or(usize::MAX)).saturating_sub(1);
+        let queue = Mutex::new(Ok(jobs));
+        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = || lock().as_mut().ok()?.next();
+        let work = || {
+            let mut state = None;
+            while let Some(job) = next() {
+                if let Err(error) = run(state.get_or_insert_with(&new_state), job) {
+                    *lock() = Err(error);
+                }
+            }
+        };
+        let start_pool = || rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        match (helpers > 0).then(|| self.helpers.get_or_init(start_pool)) {
+            Some(Some(pool)) => pool.in_place_scope(|scope| {
+                (0..helpers).for_each(|_| scope.spawn(|_| work()));
+                work();
+            }),
+            _ => work(),
+        }
+        queue.into_inner().unwrap_or_else(PoisonError::into_inner).map(drop)
     }
 }

@@ -14,6 +14,14 @@ pub enum Error {
     /// Something is larger than the engine allows.
     #[error("{0}")]
     Limit(String),
+    /// A shader is valid, but past what the engine can run.
+    #[error("{message}")]
+    Shader {
+        /// What the problem is.
+        message: String,
+        /// Where it is.
+        span: Span,
+    },
     /// An invocation ran past the device's timeout.
     #[error("the shader ran past the timeout; is this loop endless?")]
     Timeout {

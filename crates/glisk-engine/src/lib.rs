@@ -7,6 +7,7 @@
 //! This crate knows no files and no terminal.
 
 mod bindings;
+mod codegen;
 mod device;
 mod error;
 mod geometry;
@@ -14,6 +15,7 @@ mod placement;
 mod program;
 mod raster;
 mod resource;
+mod run;
 mod state;
 mod vertices;
 

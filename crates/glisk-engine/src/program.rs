@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use glisk_sema::{Block, Layout, Opaque, Packing, Uniform};
+use glisk_sema::{Block, Layout, Opaque, Uniform};
 use glisk_syntax::Stage;
 
+use crate::codegen::interface::Interface;
+use crate::run::Cache;
 use crate::placement::{scalar_words, split_path};
 use crate::{Error, Placement, Result};
 
@@ -25,6 +27,9 @@ pub(crate) struct Shared {
     pub linked: glisk_sema::Program,
     /// The first byte and the layout of each uniform, and then of each stage's subroutine uniforms.
     places: Vec<(u32, Layout)>,
+    /// The records that each stage writes, after an empty one that stands for no stage.
+    interfaces: Vec<Interface>,
+    pub kernels: Cache,
 }
 
 impl Program {
@@ -33,14 +38,17 @@ impl Program {
         let mut end = 0;
         let subroutine_uniforms = linked.stages.iter().flat_map(|stage| &stage.subroutine_uniforms);
         let places = linked.uniforms.iter().chain(subroutine_uniforms).map(|uniform| {
-            let layout = Layout::of(&linked.types, uniform.ty, Packing::Scalar);
+            let layout = glisk_ir::flat_layout(&linked.types, uniform.ty);
             let start = end;
             end += layout.size;
             (start, layout)
         });
         let places = places.collect();
         let block_bindings = linked.blocks.iter().map(|block| block.binding.unwrap_or(0)).collect();
-        let shared = Arc::new(Shared { linked, places });
+        let stages = linked.stages.iter().enumerate().filter(|(_, stage)| stage.module.stage < Stage::Fragment);
+        let interfaces = stages.map(|(index, stage)| Interface::new(&linked.types, stage, linked.stages.get(index + 1)));
+        let interfaces = std::iter::once(Interface::default()).chain(interfaces).collect();
+        let shared = Arc::new(Shared { linked, places, interfaces, kernels: Cache::default() });
         let uniforms = shared.initial_words(end as usize / 4);
         Self { shared, uniforms, block_bindings }
     }
@@ -119,6 +127,16 @@ impl Program {
 }
 
 impl Shared {
+    /// The records that a stage of the program writes.
+    pub fn interface(&self, stage: Stage) -> &Interface {
+        &self.interfaces[self.linked.stages.partition_point(|linked| linked.module.stage <= stage)]
+    }
+
+    /// The records that a stage reads.
+    pub fn interface_before(&self, stage: Stage) -> &Interface {
+        &self.interfaces[self.linked.stages.partition_point(|linked| linked.module.stage < stage)]
+    }
+
     pub fn uniform(&self, index: u32) -> Placement<'_> {
         self.place(&self.linked.uniforms[index as usize], index as usize)
     }

@@ -49,7 +49,7 @@ pub struct VertexFormat {
 impl VertexFormat {
     /// The four words of `gl_Position`.
     pub const POSITION: usize = 0;
-    /// The four words that set-up fills: x and y in pixels, depth, and 1/w (or a point's 1/w alone).
+    /// The four words that set-up fills: x and y in pixels, depth, and 1/w (for a point, its size).
     pub const WINDOW: usize = 4;
     /// Where everything else starts.
     pub const VARYINGS: usize = 8;

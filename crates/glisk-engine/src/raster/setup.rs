@@ -8,7 +8,7 @@ use crate::resource::surface::Extent;
 use crate::{Cull, DrawState, PolygonMode, Viewport};
 
 /// The least and greatest size of a point, and width of a line.
-pub const SIZE_RANGE: [f32; 2] = [1.0, 1024.0];
+const SIZE_RANGE: [f32; 2] = [1.0, 1024.0];
 
 /// A shape of this many pixels fills enough of its batches to have them to itself.
 const LARGE_AREA: i64 = 400;
@@ -230,6 +230,7 @@ impl Chunk<'_> {
         if clip::shows_point(record) {
             let written = format.point_size.map_or(1.0, |word| f32::from_bits(record[word]));
             let size = limit_size(state.point_size.unwrap_or(written));
+            self.records[vertex as usize * format.stride + VertexFormat::WINDOW + 3] = size.to_bits();
             let (outline, bounds) = outline::point(self.position(vertex), size, extent.samples > 1);
             self.push(outline, bounds.intersect(scissor), (size * size) as i64, [vertex; 3], source);
         }
@@ -256,6 +257,6 @@ impl Chunk<'_> {
 
 /// A NaN counts as the least size.
 #[inline]
-pub fn limit_size(size: f32) -> f32 {
+fn limit_size(size: f32) -> f32 {
     if size >= SIZE_RANGE[0] { size.min(SIZE_RANGE[1]) } else { SIZE_RANGE[0] }
 }

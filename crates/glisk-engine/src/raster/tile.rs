@@ -14,7 +14,7 @@ pub trait Shade {
     /// The lane count of the kernel for a packing.
     fn lanes(&self, packing: Packing) -> u32;
     /// Runs that kernel over a list of work.
-    fn shade(&mut self, packing: Packing, work: &mut [u32]) -> Result<()>;
+    fn shade(&mut self, packing: Packing, work: &[u32]) -> Result<()>;
 }
 
 /// One thread's lists of work. At most one of them is in use at a time, which keeps shapes in order.
@@ -67,7 +67,7 @@ impl Rasterizer {
     }
 
     fn flush_quads(&mut self, shader: &mut impl Shade) -> Result<()> {
-        let work = self.quads.words.as_flattened_mut();
+        let work = self.quads.words.as_flattened();
         let result = if work.is_empty() { Ok(()) } else { shader.shade(Packing::Quads, work) };
         self.quads.clear();
         result

@@ -11,6 +11,7 @@ pub(crate) mod texture;
 mod words;
 
 pub use buffer::{Buffer, BufferRange};
+pub(crate) use format::Field;
 pub use format::{Encoding, Format};
 pub use sampler::{Channel, Filter, Sampler, Wrap};
 pub use surface::{Framebuffer, Surface};

@@ -4,6 +4,8 @@
 //! each row ends with a copy of its first texel and each slice with a copy of its first row, so that a bilinear
 //! footprint is always two pairs of neighbours; and a level starts where a formula says, so no table is gathered.
 
+use std::fmt;
+
 use super::{Format, Words};
 use crate::{Error, Result};
 
@@ -54,6 +56,24 @@ impl TextureKind {
 
     pub(crate) fn is_multisample(self) -> bool {
         matches!(self, Self::D2Multisample | Self::D2MultisampleArray)
+    }
+}
+
+impl fmt::Display for TextureKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::D1 => "1D",
+            Self::D2 => "2D",
+            Self::D3 => "3D",
+            Self::Cube => "cube",
+            Self::Rect => "rectangle",
+            Self::Buffer => "buffer",
+            Self::D1Array => "1D array",
+            Self::D2Array => "2D array",
+            Self::CubeArray => "cube array",
+            Self::D2Multisample => "multisample",
+            Self::D2MultisampleArray => "multisample array",
+        })
     }
 }
 

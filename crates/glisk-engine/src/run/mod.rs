@@ -1,0 +1,151 @@
+//! Running kernels: what each call of a [`Device`] does, and what they share.
+
+mod dispatch;
+mod draw;
+mod fullscreen;
+mod resources;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glisk_ir::{Binding, Pause};
+use glisk_jit::{Frame, Kernel};
+use glisk_sema::LinkedStage;
+use glisk_syntax::Stage;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::codegen::slots::{self, cursor};
+use crate::codegen::texture::OpaqueKey;
+use crate::codegen::{self, Variant};
+use crate::{Device, Error, Program, Result, Texture};
+
+/// A kernel, with the opaque uniforms that it uses.
+type Compiled = Arc<(Kernel, Vec<usize>)>;
+
+/// The kernels of one program, by everything that is compiled into them.
+#[derive(Default)]
+pub struct Cache(Mutex<FxHashMap<(glisk_jit::Backend, Variant, Vec<OpaqueKey>), Compiled>>);
+
+impl fmt::Debug for Cache {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Cache")
+    }
+}
+
+/// One draw or dispatch, with its resources found.
+pub struct Pass<'a> {
+    device: &'a Device,
+    pub program: &'a Program,
+    uniforms: Cow<'a, [u32]>,
+    constants: Vec<u32>,
+    /// What is at each of the [`slots`] for the whole pass.
+    buffers: Vec<Binding<'a>>,
+    opaques: Vec<OpaqueKey>,
+    /// Why each opaque uniform that is unbound is so.
+    problems: Vec<(usize, String)>,
+    /// The levels that shaders may write.
+    images: Vec<(&'a Texture, u32)>,
+}
+
+impl<'a> Pass<'a> {
+    pub fn stage(&self, stage: Stage) -> Option<&'a LinkedStage> {
+        self.program.linked().stage(stage)
+    }
+
+    fn require(&self, stage: Stage) -> Result<&'a LinkedStage> {
+        self.stage(stage).ok_or_else(|| Error::Invalid(format!("the program has no {stage} shader")))
+    }
+
+    fn set_constants(&mut self, first: u32, words: impl IntoIterator<Item = u32>) {
+        self.constants[first as usize..].iter_mut().zip(words).for_each(|(slot, word)| *slot = word);
+    }
+
+    /// Finds or makes a kernel, and checks that what it uses is bound.
+    pub fn kernel(&self, variant: Variant) -> Result<StageKernel<'_>> {
+        let shared = &self.program.shared;
+        let cache = || shared.kernels.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (self.device.backend, variant, self.opaques.clone());
+        let cached = cache().get(&key).cloned();
+        let compiled = match cached {
+            Some(compiled) => compiled,
+            None => {
+                let generated = codegen::generate(shared, &key.1, &self.opaques)?;
+                let options = glisk_jit::Options { backend: key.0, max_lanes: generated.max_lanes, ..Default::default() };
+                let kernel = Kernel::compile(&generated.function, options).map_err(|error| Error::Limit(error.to_string()))?;
+                cache().entry(key).or_insert(Arc::new((kernel, generated.opaques))).clone()
+            }
+        };
+        match self.problems.iter().find(|(opaque, _)| compiled.1.contains(opaque)) {
+            Some((_, problem)) => Err(Error::Binding(problem.clone())),
+            None => Ok(StageKernel { pass: self, compiled }),
+        }
+    }
+}
+
+impl Drop for Pass<'_> {
+    fn drop(&mut self) {
+        self.images.iter().for_each(|(texture, level)| texture.repeat_edges(*level));
+    }
+}
+
+/// A kernel with the resources of a pass.
+pub struct StageKernel<'a> {
+    pass: &'a Pass<'a>,
+    compiled: Compiled,
+}
+
+impl StageKernel<'_> {
+    pub fn lanes(&self) -> u32 {
+        self.compiled.0.lanes()
+    }
+
+    /// What one thread needs to run it.
+    pub fn runner(&self) -> Runner<'_> {
+        Runner { kernel: &self.compiled.0, pass: self.pass, frames: Vec::new(), cursor: Default::default() }
+    }
+}
+
+/// A kernel with one thread's frames.
+pub struct Runner<'a> {
+    kernel: &'a Kernel,
+    pass: &'a Pass<'a>,
+    frames: Vec<Frame>,
+    cursor: [AtomicU32; cursor::LEN],
+}
+
+impl Runner<'_> {
+    /// Runs a kernel that has its own loop over batches. `buffers` are the slots that differ from run to run.
+    pub fn run(&mut self, buffers: &[(u32, Binding)]) -> Result<()> {
+        self.run_together(1, buffers)
+    }
+
+    /// Runs a batch at a time, each up to its next barrier, until all the invocations have ended.
+    pub fn run_together(&mut self, invocations: u32, buffers: &[(u32, Binding)]) -> Result<()> {
+        let Self { kernel, pass, frames, cursor } = self;
+        let mut bindings: SmallVec<Binding, 32> = pass.buffers.iter().copied().collect();
+        let fixed = [(slots::UNIFORMS, Binding::Read(&pass.uniforms)), (slots::CONSTANTS, Binding::Read(&pass.constants))];
+        for &(slot, buffer) in fixed.iter().chain(buffers).chain(&[(slots::CURSOR, Binding::Write(cursor))]) {
+            bindings[slot as usize] = buffer;
+        }
+        let batches = invocations.div_ceil(kernel.lanes());
+        frames.resize_with(frames.len().max(batches as usize), || kernel.frame());
+        let mut waiting: SmallVec<u32, 32> = (0..batches).collect();
+        let mut result = Ok(());
+        while !waiting.is_empty() {
+            waiting.retain(|&batch| {
+                cursor[cursor::FIRST as usize].store(batch * kernel.lanes(), Relaxed);
+                let pause = result.and_then(|()| kernel.run(&mut frames[batch as usize], &bindings, pass.device.timeout));
+                result = pause.map(drop);
+                pause == Ok(Pause::Barrier)
+            });
+        }
+        result.map_err(|timeout| Error::Timeout { span: timeout.span })
+    }
+
+    fn set_cursor(&mut self, first: u32, words: &[u32]) {
+        self.cursor[first as usize..].iter_mut().zip(words).for_each(|(slot, &word)| *slot.get_mut() = word);
+    }
+}
