@@ -79,6 +79,11 @@ impl Program {
         Ok(())
     }
 
+    /// The unit or binding point that each of the program's [opaque uniforms](glisk_sema::Program::opaques) reads.
+    pub fn units(&self) -> impl Iterator<Item = u32> {
+        (0..self.linked().opaques.len()).map(|index| self.uniforms[self.shared.opaque_word(index)])
+    }
+
     /// Chooses the function that a subroutine uniform, or an element of one, calls.
     pub fn set_subroutine(&mut self, stage: Stage, path: &str, function: &str) -> Result<()> {
         let (name, rest) = split_path(path);
@@ -186,7 +191,7 @@ impl Shared {
     }
 
     /// The word of the uniforms that holds the unit of one of the program's opaques.
-    pub fn opaque_word(&self, index: usize) -> usize {
+    fn opaque_word(&self, index: usize) -> usize {
         let opaque = &self.linked.opaques[index];
         let place = self.uniform(opaque.uniform);
         place.select(split_path(&opaque.name).1).unwrap_or(place).offset as usize / 4

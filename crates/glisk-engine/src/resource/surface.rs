@@ -71,28 +71,39 @@ impl Surface {
 
     /// A surface that starts as a copy of a texture's level, with a layer for each of its layers or slices.
     pub fn from_texture(texture: &Texture, level: u32) -> Result<Self> {
-        let mut words = texture.read_words(level)?.into_iter();
-        let ([width, height, layers], samples) = (texture.size(level), samples_of(texture));
-        let surface = Self::with_layers_and_samples(texture.format(), width, height, layers, samples)?;
-        for (layer, sample) in surface.images() {
-            surface.visit(layer, sample, |index| surface.words.set(index, words.next().unwrap_or(0)));
-        }
+        let [width, height, layers] = texture.size(level);
+        let surface = Self::with_layers_and_samples(texture.format(), width, height, layers, samples_of(texture))?;
+        surface.copy_from(texture, level)?;
         Ok(surface)
+    }
+
+    /// Sets the pixels from a level of a texture with the same format and size.
+    pub fn copy_from(&self, texture: &Texture, level: u32) -> Result<()> {
+        self.check_match(texture, level)?;
+        let mut words = texture.read_words(level)?.into_iter();
+        for (layer, sample) in self.images() {
+            self.visit(layer, sample, |index| self.words.set(index, words.next().unwrap_or(0)));
+        }
+        Ok(())
     }
 
     /// Copies the pixels to a level of a texture with the same format and size, so that shaders can sample them.
     pub fn copy_to(&self, texture: &Texture, level: u32) -> Result<()> {
-        let Extent { width, height, layers, samples } = self.extent;
-        if (texture.format(), texture.size(level), samples_of(texture))
-            != (self.format, [width, height, layers], samples)
-        {
-            return Err(Error::Invalid("a surface can only be copied to a texture of its own format and size".into()));
-        }
+        self.check_match(texture, level)?;
         let mut words = Vec::with_capacity(self.words.len());
         for (layer, sample) in self.images() {
             self.append(layer, sample, &mut words);
         }
         texture.write_words(level, words.into_iter())
+    }
+
+    fn check_match(&self, texture: &Texture, level: u32) -> Result<()> {
+        let Extent { width, height, layers, samples } = self.extent;
+        let same = texture.format() == self.format && texture.size(level) == [width, height, layers];
+        if same && samples_of(texture) == samples {
+            return Ok(());
+        }
+        Err(Error::Invalid("pixels can only be copied to the same format, size and number of samples".into()))
     }
 
     /// How pixels are stored.

@@ -29,8 +29,8 @@ impl<'a> Pass<'a> {
             problems: Vec::new(),
             images: Vec::new(),
         };
-        for (index, opaque) in linked.opaques.iter().enumerate() {
-            let (key, buffer) = pass.find_opaque(index, opaque, bindings).unwrap_or_else(|problem| {
+        for (index, (opaque, unit)) in linked.opaques.iter().zip(program.units()).enumerate() {
+            let (key, buffer) = pass.find_opaque(index, opaque, unit, bindings).unwrap_or_else(|problem| {
                 let ty = linked.types.display(Type::from_opaque(opaque.opaque));
                 pass.problems.push((index, format!("the {ty} `{}` {problem}", opaque.name)));
                 (OpaqueKey::Unbound, Binding::Read(&[]))
@@ -73,8 +73,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn find_opaque(&mut self, index: usize, opaque: &OpaqueUniform, bindings: &'a Bindings) -> Found<(OpaqueKey, Binding<'a>)> {
-        let unit = self.program.uniforms[self.program.shared.opaque_word(index)];
+    fn find_opaque(&mut self, index: usize, opaque: &OpaqueUniform, unit: u32, bindings: &'a Bindings) -> Found<(OpaqueKey, Binding<'a>)> {
         match opaque.opaque {
             Opaque::Sampler(ty) => {
                 let (texture, sampler) = bindings.textures.get(&unit).ok_or_else(|| format!("has no texture on unit {unit}"))?;
