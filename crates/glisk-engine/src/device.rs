@@ -75,6 +75,11 @@ impl Device {
         Ok(Self { backend, timeout: options.timeout, threads, helpers: OnceLock::new(), progress: None, chunks: Vec::new() })
     }
 
+    /// How many threads it uses, the caller's included.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
     /// Sets or removes what hears of progress.
     pub fn set_progress(&mut self, progress: Option<Progress>) {
         self.progress = progress;

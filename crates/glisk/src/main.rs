@@ -1,6 +1,7 @@
 //! The `glisk` binary.
 
 mod cli;
+mod script;
 
 use std::process::ExitCode;
 

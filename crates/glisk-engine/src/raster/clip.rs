@@ -75,7 +75,7 @@ impl Window {
     fn distances(&self, record: &[u32]) -> [f32x4; 2] {
         let position = vector(record, VertexFormat::POSITION);
         let (w, position) = (position[3], f32x4::from(position));
-        [position - self.low * w - f32x4::new([0.0, 0.0, 0.0, MIN_W]), self.high * w - position]
+        [position - self.low * w - f32x4::from_array([0.0, 0.0, 0.0, MIN_W]), self.high * w - position]
     }
 }
 

@@ -24,7 +24,7 @@ impl<const SAMPLES: usize> Edge<SAMPLES> {
         let (dx, dy) = (from[1] - to[1], to[0] - from[0]);
         // A sample exactly on a shared edge belongs to the primitive on its right, or else above it.
         let excluded = i64::from(dx < 0 || (dx == 0 && dy <= 0));
-        let steps = i32x4::new([0, dx, dy, dx + dy]);
+        let steps = i32x4::from_array([0, dx, dy, dx + dy]);
         let first_quad = std::array::from_fn(|sample| {
             let offset = super::sample_positions(SAMPLES as u32)[sample];
             let [x, y] = [0, 1].map(|axis| i64::from(origin[axis] * PIXEL + offset[axis] * PIXEL / 16 - from[axis]));

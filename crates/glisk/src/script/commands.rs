@@ -1,7 +1,7 @@
 //! Carrying out the `[test]` section, line by line.
 
 use glisk::Stage;
-use glisk_engine::{Bindings, Buffer, BufferRange, Device, Error, Program};
+use glisk_engine::{Bindings, Buffer, BufferRange, Device, DeviceOptions, Error, Program};
 
 use super::build::{Linked, Origin};
 use super::legacy::Legacy;
@@ -30,7 +30,7 @@ const NO_EFFECT: &[&str] =
 pub struct Runner<'a> {
     script: &'a Script<'a>,
     pub(super) requirements: &'a Requirements,
-    pub(super) device: &'a mut Device,
+    pub(super) device: Device,
     pub(super) program: Program,
     pub(super) origin: Origin,
     pub(super) data: VertexData,
@@ -49,12 +49,12 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(script: &'a Script, requirements: &'a Requirements, linked: Linked, device: &'a mut Device) -> Outcome<Self> {
+    pub fn new(script: &'a Script, requirements: &'a Requirements, linked: Linked, options: DeviceOptions) -> Outcome<Self> {
         let (mut program, window) = (Program::new(linked.program), Target::window(requirements.size, requirements.samples)?);
         Ok(Self {
             script,
             requirements,
-            device,
+            device: Device::new(options)?,
             data: VertexData::parse(script, program.linked())?,
             bindings: bind_uniform_blocks(&mut program)?,
             program,
@@ -93,7 +93,7 @@ impl<'a> Runner<'a> {
             () if words.eat("fb") => self.bind_target(words)?,
             () if words.eat("blit color") => self.draw_target.blit(&self.read_target.color()?)?,
             () if words.eat("tolerance") => {
-                let values = words.numbers(Number::Float, words.count().clamp(1, 4))?;
+                let values = words.numbers(Number::Float, { *words }.count().clamp(1, 4))?;
                 self.tolerance[..values.len()].copy_from_slice(&values);
             }
             () if words.eat("subuniform") => {

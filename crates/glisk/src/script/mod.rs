@@ -9,6 +9,7 @@ mod draw;
 mod legacy;
 mod probe;
 mod query;
+pub mod report;
 mod require;
 mod sections;
 mod state;
@@ -19,7 +20,7 @@ mod words;
 
 use std::path::Path;
 
-use glisk_engine::{Device, Surface};
+use glisk_engine::{DeviceOptions, Surface};
 
 pub use self::compiler_test::is_compiler_test;
 
@@ -48,7 +49,7 @@ impl Problem {
 type Outcome<T = ()> = Result<T, Problem>;
 
 /// Runs the test in `text`. A path that ends in `.shader_test` is a script.
-pub fn run(path: &Path, text: &str, device: &mut Device) -> Outcome {
+pub fn run(path: &Path, text: &str, options: DeviceOptions) -> Outcome {
     if !is_script(path) {
         return compiler_test::run(path, text);
     }
@@ -56,7 +57,7 @@ pub fn run(path: &Path, text: &str, device: &mut Device) -> Outcome {
     let requirements = require::Requirements::parse(&script)?;
     let expects_error = script.commands().any(|line| words::Words::new(line.text).eat("link error"));
     match (build::link_script(&script, &requirements)?, expects_error) {
-        (Ok(linked), false) => commands::Runner::new(&script, &requirements, linked, device)?.run(),
+        (Ok(linked), false) => commands::Runner::new(&script, &requirements, linked, options)?.run(),
         (Ok(_), true) => Err("the program links, but the script says `link error`".into()),
         (Err(report), false) => Err(report().into()),
         (Err(_), true) => Ok(()),
@@ -64,5 +65,5 @@ pub fn run(path: &Path, text: &str, device: &mut Device) -> Outcome {
 }
 
 pub fn is_script(path: &Path) -> bool {
-    crate::cli::inputs::has_suffix(path, "shader_test")
+    path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("shader_test"))
 }

@@ -178,7 +178,7 @@ fn integer_texel(format: Format, mut color: Color) -> Color {
 /// Fills a level with a number for each channel of each texel. A short list is repeated.
 fn fill(words: &mut Words, texture: &Texture) -> Outcome {
     let level = words.uint()?;
-    let values = words.numbers(Number::Double, words.count().max(1))?;
+    let values = words.numbers(Number::Double, { *words }.count().max(1))?;
     let (mut values, channels) = (values.into_iter().cycle(), texture.format().channels());
     Ok(texture.fill(level, |_| std::array::from_fn(|c| (c < channels).then(|| values.next()).flatten().unwrap_or(0.0)))?)
 }

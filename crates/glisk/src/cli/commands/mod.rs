@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod render;
 mod run;
+mod test;
 
 pub use explain::find_rule;
 
@@ -22,6 +23,8 @@ pub enum Command {
     Bench(bench::Args),
     /// Runs a compute shader on buffers from files
     Run(run::Args),
+    /// Runs .shader_test scripts and compiler tests
+    Test(test::Args),
     /// Describes a rule that a message names, or lists them all
     Explain(explain::Args),
 }
@@ -39,6 +42,7 @@ impl Command {
             Command::Bench(args) => bench::run(args),
             Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args),
+            Command::Test(args) => test::run(args),
             Command::Explain(args) => explain::run(args),
         };
         result.unwrap_or_else(|error| super::fail(error, format))
