@@ -70,9 +70,18 @@ impl Device {
         let threads = match options.threads {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             threads @ ..=Self::MAX_THREADS => threads,
-            threads => return Err(Error::Limit(format!("{threads} threads are too many; the most is {}", Self::MAX_THREADS))),
+            threads => {
+                return Err(Error::Limit(format!("{threads} threads are too many; the most is {}", Self::MAX_THREADS)));
+            }
         };
-        Ok(Self { backend, timeout: options.timeout, threads, helpers: OnceLock::new(), progress: None, chunks: Vec::new() })
+        Ok(Self {
+            backend,
+            timeout: options.timeout,
+            threads,
+            helpers: OnceLock::new(),
+            progress: None,
+            chunks: Vec::new(),
+        })
     }
 
     /// How many threads it uses, the caller's included.

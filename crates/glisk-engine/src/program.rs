@@ -6,8 +6,8 @@ use glisk_sema::{Block, Layout, Opaque, Uniform};
 use glisk_syntax::Stage;
 
 use crate::codegen::interface::Interface;
-use crate::run::Cache;
 use crate::placement::{scalar_words, split_path};
+use crate::run::Cache;
 use crate::{Error, Placement, Result};
 
 /// Shaders that are ready to run, with their uniforms. Code is generated on first use for each draw state, and kept.
@@ -46,7 +46,8 @@ impl Program {
         let places = places.collect();
         let block_bindings = linked.blocks.iter().map(|block| block.binding.unwrap_or(0)).collect();
         let stages = linked.stages.iter().enumerate().filter(|(_, stage)| stage.module.stage < Stage::Fragment);
-        let interfaces = stages.map(|(index, stage)| Interface::new(&linked.types, stage, linked.stages.get(index + 1)));
+        let interfaces =
+            stages.map(|(index, stage)| Interface::new(&linked.types, stage, linked.stages.get(index + 1)));
         let interfaces = std::iter::once(Interface::default()).chain(interfaces).collect();
         let shared = Arc::new(Shared { linked, places, interfaces, kernels: Cache::default() });
         let uniforms = shared.initial_words(end as usize / 4);

@@ -43,18 +43,26 @@ impl<'a> Context<'a> {
     /// A home in variables that start with the bits of `values`, and with zeroes where those run out.
     pub(super) fn home_of(&self, variable: &Variable, values: impl IntoIterator<Item = Num<'a>>) -> Home<'a> {
         let mut values = values.into_iter();
-        let start = |(kind, _)| self.b.var(values.next().map_or(self.b.number(kind, 0.0), |value| value.reinterpret(kind)));
+        let start =
+            |(kind, _)| self.b.var(values.next().map_or(self.b.number(kind, 0.0), |value| value.reinterpret(kind)));
         Home::Variables(flat_scalars(self.types, variable.ty).map(start).collect())
     }
 
     /// The home of an input that lives in the records of the stage before. `first_vertex` and `patch` number them.
-    pub(super) fn incoming_home(&self, id: VariableId, variable: &Variable, first_vertex: Num<'a>, patch: Num<'a>) -> Home<'a> {
+    pub(super) fn incoming_home(
+        &self,
+        id: VariableId,
+        variable: &Variable,
+        first_vertex: Num<'a>,
+        patch: Num<'a>,
+    ) -> Home<'a> {
         let incoming = self.incoming();
         let (slot, record, number) = match variable.per_vertex {
             true => (slots::INPUT, &incoming.vertex, first_vertex),
             false => (slots::EXTRA, &incoming.patch, patch),
         };
-        let (start, layout) = record.layout(self.types, variable, self.linked.and_then(|linked| interface::source(linked, id)));
+        let (start, layout) =
+            record.layout(self.types, variable, self.linked.and_then(|linked| interface::source(linked, id)));
         Home::Memory { memory: self.buffer(slot, Access::ReadOnly), base: number * record.stride + start, layout }
     }
 

@@ -73,7 +73,8 @@ pub fn scalar_qualifiers(types: &Types, variable: &Variable) -> Vec<Qualifiers> 
     let Some(block) = types.as_struct(types.innermost(variable.ty)).filter(|definition| definition.is_block) else {
         return vec![variable.qualifiers; count];
     };
-    let members = block.members.iter().flat_map(|m| std::iter::repeat_n(m.qualifiers, types.scalar_count(m.ty) as usize));
+    let members =
+        block.members.iter().flat_map(|m| std::iter::repeat_n(m.qualifiers, types.scalar_count(m.ty) as usize));
     members.cycle().take(count).collect()
 }
 
@@ -94,8 +95,9 @@ impl Record {
 
     /// Where a variable that lives in these records starts, in words, and where its parts are from there.
     pub fn layout(&self, types: &Types, variable: &Variable, user: Option<VariableId>) -> (u32, Layout) {
-        let field = |(name, ty)| {
-            Field { offset: self.words(name).map_or(NOWHERE, |words| 4 * words.start), layout: flat_layout(types, ty) }
+        let field = |(name, ty)| Field {
+            offset: self.words(name).map_or(NOWHERE, |words| 4 * words.start),
+            layout: flat_layout(types, ty),
         };
         let mut fields: Vec<_> = parts(types, variable, user).into_iter().map(field).collect();
         let stride = 4 * self.stride;
@@ -123,8 +125,10 @@ impl Interface {
         let mut vertex = Record::starting_with(&[(Position, 0..4)], VertexFormat::VARYINGS);
         let mut patch = Record::starting_with(&[(TessLevelOuter, 0..4), (TessLevelInner, 4..6)], TESS_LEVELS.end);
         let is_control = stage.module.stage == Stage::TessControl;
-        let is_read = |id| next.is_some_and(|n| n.varyings.iter().any(|v| v.output == Some(id) && n.module[v.input].is_used()));
-        for (id, variable) in stage.module.variables.iter().filter(|(_, v)| v.storage == Storage::Output && v.is_used()) {
+        let is_read =
+            |id| next.is_some_and(|n| n.varyings.iter().any(|v| v.output == Some(id) && n.module[v.input].is_used()));
+        for (id, variable) in stage.module.variables.iter().filter(|(_, v)| v.storage == Storage::Output && v.is_used())
+        {
             let record = if is_control && !variable.per_vertex { &mut patch } else { &mut vertex };
             for (name, ty) in parts(types, variable, (is_control || is_read(id)).then_some(id)) {
                 let Some(name) = name.filter(|name| !record.places.contains_key(name)) else { continue };
@@ -169,8 +173,11 @@ fn no_perspective(types: &Types, record: &Record, fragment: &LinkedStage) -> Vec
     for (id, variable) in fragment.module.variables.iter().filter(|(_, variable)| variable.storage == Storage::Input) {
         for words in fragment_sources(fragment, id).into_iter().filter_map(|name| record.words(name)) {
             let scalars = flat_scalars(types, variable.ty).zip(scalar_qualifiers(types, variable));
-            let scalars = scalars.filter(|(_, qualifiers)| qualifiers.interpolation == Some(Interpolation::NoPerspective));
-            linear.extend(scalars.map(|((_, word), _)| words.start + word).filter(|w| words.contains(w)).map(|w| w as usize));
+            let scalars =
+                scalars.filter(|(_, qualifiers)| qualifiers.interpolation == Some(Interpolation::NoPerspective));
+            linear.extend(
+                scalars.map(|((_, word), _)| words.start + word).filter(|w| words.contains(w)).map(|w| w as usize),
+            );
         }
     }
     linear

@@ -27,7 +27,8 @@ impl<'a> Outputs<'a> {
 
     /// The first scalar of a built-in output, if the shader writes it.
     pub fn builtin(&self, builtin: BuiltinVariable) -> Option<Num<'a>> {
-        let (.., scalars) = self.0.iter().find(|(_, variable, _)| variable.builtin == Some(builtin) && variable.written)?;
+        let (.., scalars) =
+            self.0.iter().find(|(_, variable, _)| variable.builtin == Some(builtin) && variable.written)?;
         Some(scalars.first()?.get())
     }
 
@@ -41,7 +42,12 @@ impl<'a> Outputs<'a> {
             for (name, ty) in interface::parts(cx.types, variable, Some(*id)) {
                 let values = scalars.by_ref().take(cx.types.scalar_count(ty) as usize);
                 let values: Vec<_> = values.flat_map(|value| split(limit_color(cx, name, value))).collect();
-                record.words(name).into_iter().flatten().zip(values).for_each(|(i, word)| words[i as usize] = Some(word));
+                record
+                    .words(name)
+                    .into_iter()
+                    .flatten()
+                    .zip(values)
+                    .for_each(|(i, word)| words[i as usize] = Some(word));
             }
         }
         words
@@ -69,7 +75,8 @@ fn split(value: Num) -> Vec<Num> {
 /// The compatibility profile's colours are clamped on their way to the rasteriser (OpenGL 4.6 compatibility, 13.1).
 fn limit_color<'a>(cx: &Context, name: Option<Name>, value: Num<'a>) -> Num<'a> {
     use BuiltinVariable::{BackColor, BackSecondaryColor, FrontColor, FrontSecondaryColor};
-    let is_color = matches!(name, Some(Name::Builtin(FrontColor | BackColor | FrontSecondaryColor | BackSecondaryColor)));
+    let is_color =
+        matches!(name, Some(Name::Builtin(FrontColor | BackColor | FrontSecondaryColor | BackSecondaryColor)));
     let is_last = std::ptr::eq(cx.outgoing(), cx.shared.interface_before(Stage::Fragment));
     if is_color && is_last { value.clamp(0, 1) } else { value }
 }

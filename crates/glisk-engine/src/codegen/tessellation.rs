@@ -39,9 +39,11 @@ pub(super) fn control<'a>(cx: &Context<'a>) {
 pub(super) fn evaluation<'a>(cx: &Context<'a>) {
     let b = cx.b;
     let from_control = cx.shared.linked.stage(Stage::TessControl).and_then(|stage| stage.module.layout.output_vertices);
-    let vertices = from_control.map_or_else(|| cx.constant(Kind::Uint, constant::PATCH_VERTICES), |count| b.uint(count));
+    let vertices =
+        from_control.map_or_else(|| cx.constant(Kind::Uint, constant::PATCH_VERTICES), |count| b.uint(count));
     b.for_range(b.uint(0), cx.invocations(), b.lanes(), |first| {
-        let [u, v, w, patch, primitive_id]: [Num; _] = [0, 1, 2, 3, 4].map(|column| cx.column(column, Kind::Uint, first));
+        let [u, v, w, patch, primitive_id]: [Num; _] =
+            [0, 1, 2, 3, 4].map(|column| cx.column(column, Kind::Uint, first));
         let outputs = Outputs::new(cx);
         b.when((first + b.lane()).lt(cx.invocations()), || {
             cx.run_shader(&|id, variable: &'a Variable| match variable.builtin {

@@ -105,7 +105,8 @@ mod tests {
         let machine: &dyn Machine = &Folder;
         let bits = |nums: &[Num]| Vec::from_iter(nums.iter().map(|num| num.known().unwrap() as u32));
         for &format in Format::ALL {
-            for color in [[0.0, 1.0, 0.3125, 0.875], [-0.6875, 300.0, 0.001953125, 2.0], [1.0, 70000.0, -40000.0, 1.0]] {
+            for color in [[0.0, 1.0, 0.3125, 0.875], [-0.6875, 300.0, 0.001953125, 2.0], [1.0, 70000.0, -40000.0, 1.0]]
+            {
                 let color = color.map(|value: f64| match format.encoding() {
                     Encoding::Uint => value.abs().trunc(),
                     Encoding::Sint => value.trunc(),

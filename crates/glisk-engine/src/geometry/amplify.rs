@@ -42,7 +42,9 @@ pub(super) fn tessellate(
         Some(control) => vertices = run_control(control, table, &ids, &vertices, &mut patches)?,
         None => {
             let levels = state.outer_levels.iter().chain(&state.inner_levels).map(|level| level.to_bits());
-            patches.chunks_mut(patch_stride).for_each(|patch| patch.iter_mut().zip(levels.clone()).for_each(|(to, level)| *to = level));
+            patches
+                .chunks_mut(patch_stride)
+                .for_each(|patch| patch.iter_mut().zip(levels.clone()).for_each(|(to, level)| *to = level));
         }
     }
 
@@ -75,7 +77,13 @@ pub(super) fn tessellate(
 }
 
 /// Runs all the patches as one workgroup, and gives their new vertices.
-fn run_control(control: &mut Running, table: &mut Table, ids: &[u32], vertices: &[u32], patches: &mut [u32]) -> Result<Vec<u32>> {
+fn run_control(
+    control: &mut Running,
+    table: &mut Table,
+    ids: &[u32],
+    vertices: &[u32],
+    patches: &mut [u32],
+) -> Result<Vec<u32>> {
     let per_patch = control.layout.output_vertices.unwrap_or(1) as usize;
     let invocations = ids.len() * per_patch;
     table.start(invocations);
@@ -96,9 +104,15 @@ pub(super) fn vertices_per_primitive(layout: &StageLayout) -> u32 {
     layout.output_vertices.unwrap_or(0).max(1) * layout.invocations.unwrap_or(1)
 }
 
-pub(super) fn run_geometry(geometry: &mut Running, provoking_first: bool, table: &mut Table, chunk: &mut Chunk) -> Result<()> {
+pub(super) fn run_geometry(
+    geometry: &mut Running,
+    provoking_first: bool,
+    table: &mut Table,
+    chunk: &mut Chunk,
+) -> Result<()> {
     let (layout, stride) = (geometry.layout, geometry.output.format.stride);
-    let (repeats, room) = (layout.invocations.unwrap_or(1) as usize, layout.output_vertices.unwrap_or(0) as usize * stride);
+    let (repeats, room) =
+        (layout.invocations.unwrap_or(1) as usize, layout.output_vertices.unwrap_or(0) as usize * stride);
     let topology = match layout.output_primitive {
         Some(Primitive::TriangleStrip) => Topology::TriangleStrip,
         Some(Primitive::LineStrip) => Topology::LineStrip,
@@ -106,7 +120,8 @@ pub(super) fn run_geometry(geometry: &mut Running, provoking_first: bool, table:
     };
     let (records, primitives) = (std::mem::take(&mut chunk.records), std::mem::take(&mut chunk.primitives));
     chunk.primitives.reset(topology.corners());
-    let at_once = (GEOMETRY_ROOM / (vertices_per_primitive(layout) as usize * stride)).max(MAX_LANES as usize / repeats).max(1);
+    let at_once =
+        (GEOMETRY_ROOM / (vertices_per_primitive(layout) as usize * stride)).max(MAX_LANES as usize / repeats).max(1);
     let (mut output, mut counts) = (vec![0; at_once.min(primitives.ids.len()) * repeats * room], Vec::new());
     for (indices, ids) in primitives.indices.chunks(at_once * primitives.corners).zip(primitives.ids.chunks(at_once)) {
         let ids = ids.iter().flat_map(|&id| repeat_n(id, repeats));
@@ -125,7 +140,9 @@ pub(super) fn run_geometry(geometry: &mut Running, provoking_first: bool, table:
             }
         }
         if chunk.records.len() > MAX_RECORD_WORDS {
-            return Err(Error::Limit("the geometry shader makes more than 1 GiB of vertices from a few patches".into()));
+            return Err(Error::Limit(
+                "the geometry shader makes more than 1 GiB of vertices from a few patches".into(),
+            ));
         }
     }
     Ok(())
@@ -137,7 +154,8 @@ fn add_vertex(chunk: &mut Chunk, record: &[u32], topology: Topology, provoking_f
     let strip_start = (chunk.records.len() / record.len()) as u32 - before;
     chunk.records.extend_from_slice(record);
     if let Some(last) = topology.primitives(before + 1).checked_sub(1) {
-        topology.visit(last, last + 1, provoking_first, |position| chunk.primitives.indices.push(strip_start + position));
+        topology
+            .visit(last, last + 1, provoking_first, |position| chunk.primitives.indices.push(strip_start + position));
         chunk.primitives.ids.push(id);
     }
 }

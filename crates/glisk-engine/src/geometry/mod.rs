@@ -89,7 +89,9 @@ impl<'a> Stages<'a> {
     fn chunk_len(&self) -> u64 {
         u64::from(match &self.later {
             [_, Some(_), _] => CHUNK_PATCHES,
-            [.., Some(geometry)] => (CHUNK_PRIMITIVES / amplify::vertices_per_primitive(geometry.layout)).max(MAX_LANES),
+            [.., Some(geometry)] => {
+                (CHUNK_PRIMITIVES / amplify::vertices_per_primitive(geometry.layout)).max(MAX_LANES)
+            }
             _ => CHUNK_PRIMITIVES,
         })
     }
@@ -100,9 +102,20 @@ impl<'a> Stages<'a> {
 
     pub fn worker(&self) -> Worker<'_> {
         let later = self.later.each_ref().map(|step| {
-            step.as_ref().map(|Step { kernel, layout, input, output }| Step { kernel: kernel.runner(), layout, input, output })
+            step.as_ref().map(|Step { kernel, layout, input, output }| Step {
+                kernel: kernel.runner(),
+                layout,
+                input,
+                output,
+            })
         });
-        Worker { stages: self, vertex: self.vertex.runner(), later, invocations: Invocations::default(), table: Table::default() }
+        Worker {
+            stages: self,
+            vertex: self.vertex.runner(),
+            later,
+            invocations: Invocations::default(),
+            table: Table::default(),
+        }
     }
 }
 
@@ -111,8 +124,12 @@ fn check_topology(topology: Topology, [control, evaluation, geometry]: [Option<&
     let (patches, corners) = (matches!(topology, Topology::Patches(_)), topology.corners());
     let given = evaluation.map_or(corners, Pattern::corners);
     let problem = match geometry.and_then(|layout| layout.input_primitive) {
-        _ if patches && !(1..=MAX_PATCH_VERTICES).contains(&corners) => format!("a patch cannot have {corners} vertices"),
-        _ if evaluation.is_none() && (patches || control.is_some()) => "patches need a tessellation evaluation shader".into(),
+        _ if patches && !(1..=MAX_PATCH_VERTICES).contains(&corners) => {
+            format!("a patch cannot have {corners} vertices")
+        }
+        _ if evaluation.is_none() && (patches || control.is_some()) => {
+            "patches need a tessellation evaluation shader".into()
+        }
         _ if evaluation.is_some() && !patches => "a program with tessellation can only draw patches".into(),
         Some(wanted) if wanted.vertices() as usize != given => {
             format!("the geometry shader takes primitives of {} vertices, but these have {given}", wanted.vertices())

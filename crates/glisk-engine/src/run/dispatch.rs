@@ -48,7 +48,13 @@ impl Device {
 }
 
 /// Runs a row of workgroups. Shared variables start as zero in each, so that results never depend on the threads.
-fn run_groups(runner: &mut Runner, workgroup: &Workgroup, shared: &mut [u32], [x, y, z]: [u32; 3], count: u32) -> Result<()> {
+fn run_groups(
+    runner: &mut Runner,
+    workgroup: &Workgroup,
+    shared: &mut [u32],
+    [x, y, z]: [u32; 3],
+    count: u32,
+) -> Result<()> {
     let (at_once, together) = match workgroup.schedule {
         Schedule::Batch => (1, workgroup.invocations()),
         _ => (if shared.is_empty() { count } else { 1 }, 1),

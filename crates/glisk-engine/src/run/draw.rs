@@ -35,7 +35,8 @@ impl Device {
     ) -> Result<()> {
         let mut chunks = std::mem::take(&mut self.chunks);
         let pass = self.draw_pass(program, bindings, vertices, state, framebuffer);
-        let result = pass.and_then(|(pass, fetches)| Draw::new(&pass, fetches, vertices, state, framebuffer)?.run(&mut chunks));
+        let result =
+            pass.and_then(|(pass, fetches)| Draw::new(&pass, fetches, vertices, state, framebuffer)?.run(&mut chunks));
         self.chunks = chunks;
         result
     }
@@ -76,7 +77,9 @@ impl Device {
                 let problem = "has an offset or a stride that is not a multiple of 4";
                 return Err(Error::Invalid(format!("the attribute at location {location} {problem}")));
             }
-            pass.buffers.push(Binding::Write(attribute.buffer.words.split_at_checked(offset as usize / 4).unwrap_or_default().1));
+            pass.buffers.push(Binding::Write(
+                attribute.buffer.words.split_at_checked(offset as usize / 4).unwrap_or_default().1,
+            ));
             fetches.push(Fetch { location, format, stride: stride / 4, divisor });
         }
         Ok((pass, fetches))
@@ -150,11 +153,13 @@ impl<'a> Draw<'a> {
 
     /// `done` of the draw's `total` chunks come before this wave.
     fn draw_tiles(&self, wave: &[Chunk], done: u64, total: u64) -> Result<()> {
-        let kernel = |size: usize| wave.iter().any(|chunk| chunk.bins.sizes[size]).then(|| self.fragment_kernel(PACKINGS[size]));
+        let kernel =
+            |size: usize| wave.iter().any(|chunk| chunk.bins.sizes[size]).then(|| self.fragment_kernel(PACKINGS[size]));
         let kernels = [kernel(0).transpose()?, kernel(1).transpose()?];
         let lanes = kernels.each_ref().map(|kernel| kernel.as_ref().map_or(0, StageKernel::lanes));
         let load = |tile| wave.iter().map(|chunk| chunk.bins.shapes(tile).len()).sum::<usize>();
-        let mut tiles = Vec::from_iter((0..tile_count(self.extent)).map(|tile| (load(tile), tile)).filter(|&(load, _)| load > 0));
+        let mut tiles =
+            Vec::from_iter((0..tile_count(self.extent)).map(|tile| (load(tile), tile)).filter(|&(load, _)| load > 0));
         // The busiest go first, so that no thread is left with a long one at the end.
         tiles.sort_by_key(|&(load, _)| std::cmp::Reverse(load.ilog2()));
         let (device, steps) = (self.pass.device, tiles.len() as u64);
@@ -166,7 +171,10 @@ impl<'a> Draw<'a> {
                     let mut shader = Shader { runners, lanes, records: &chunk.records };
                     rasterizer.draw(self.extent, tile, chunk.bins.shapes(tile), &mut shader)?;
                 }
-                device.report(done.saturating_mul(steps).saturating_add(step * wave.len() as u64), total.saturating_mul(steps));
+                device.report(
+                    done.saturating_mul(steps).saturating_add(step * wave.len() as u64),
+                    total.saturating_mul(steps),
+                );
                 Ok(())
             },
         )

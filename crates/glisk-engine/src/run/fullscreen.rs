@@ -28,7 +28,8 @@ impl Device {
                 let (column, y) = (job % across * blocks, job / across * BLOCK);
                 let start = extent.index(column * BLOCK, y);
                 let end = start + blocks.min(extent.blocks_across() - column) * BLOCK * BLOCK;
-                runner.run(&[(slots::WORK, Binding::Read(&[start, pack_xy((column * BLOCK) as i32, y as i32), end]))])?;
+                runner
+                    .run(&[(slots::WORK, Binding::Read(&[start, pack_xy((column * BLOCK) as i32, y as i32), end]))])?;
                 self.report(u64::from(job) + 1, jobs.into());
                 Ok(())
             },
@@ -51,7 +52,8 @@ impl Device {
         pass.require(Stage::Fragment)?;
         pass.target(framebuffer, None)?;
         let colors = framebuffer.colors.iter().map(|surface| Some((surface.as_ref()?.format(), ColorState::default())));
-        let key = fragment::Key { samples: framebuffer.extent()?.samples, colors: colors.collect(), ..Default::default() };
+        let key =
+            fragment::Key { samples: framebuffer.extent()?.samples, colors: colors.collect(), ..Default::default() };
         Ok((pass, Variant::Fragment(key)))
     }
 }

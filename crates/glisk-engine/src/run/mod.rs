@@ -73,8 +73,10 @@ impl<'a> Pass<'a> {
             Some(compiled) => compiled,
             None => {
                 let generated = codegen::generate(shared, &key.1, &self.opaques)?;
-                let options = glisk_jit::Options { backend: key.0, max_lanes: generated.max_lanes, ..Default::default() };
-                let kernel = Kernel::compile(&generated.function, options).map_err(|error| Error::Limit(error.to_string()))?;
+                let options =
+                    glisk_jit::Options { backend: key.0, max_lanes: generated.max_lanes, ..Default::default() };
+                let kernel =
+                    Kernel::compile(&generated.function, options).map_err(|error| Error::Limit(error.to_string()))?;
                 cache().entry(key).or_insert(Arc::new((kernel, generated.opaques))).clone()
             }
         };
@@ -126,7 +128,8 @@ impl Runner<'_> {
     pub fn run_together(&mut self, invocations: u32, buffers: &[(u32, Binding)]) -> Result<()> {
         let Self { kernel, pass, frames, cursor } = self;
         let mut bindings: SmallVec<Binding, 32> = pass.buffers.iter().copied().collect();
-        let fixed = [(slots::UNIFORMS, Binding::Read(&pass.uniforms)), (slots::CONSTANTS, Binding::Read(&pass.constants))];
+        let fixed =
+            [(slots::UNIFORMS, Binding::Read(&pass.uniforms)), (slots::CONSTANTS, Binding::Read(&pass.constants))];
         for &(slot, buffer) in fixed.iter().chain(buffers).chain(&[(slots::CURSOR, Binding::Write(cursor))]) {
             bindings[slot as usize] = buffer;
         }
@@ -137,7 +140,8 @@ impl Runner<'_> {
         while !waiting.is_empty() {
             waiting.retain(|&batch| {
                 cursor[cursor::FIRST as usize].store(batch * kernel.lanes(), Relaxed);
-                let pause = result.and_then(|()| kernel.run(&mut frames[batch as usize], &bindings, pass.device.timeout));
+                let pause =
+                    result.and_then(|()| kernel.run(&mut frames[batch as usize], &bindings, pass.device.timeout));
                 result = pause.map(drop);
                 pause == Ok(Pause::Barrier)
             });

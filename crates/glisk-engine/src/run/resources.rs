@@ -40,7 +40,11 @@ impl<'a> Pass<'a> {
         }
         for (block, &first) in linked.blocks.iter().zip(&program.block_bindings) {
             for element in 0..slots::elements(block) {
-                let found = if block.used { find_block(block, first.saturating_add(element), bindings) } else { Ok(Binding::Read(&[])) };
+                let found = if block.used {
+                    find_block(block, first.saturating_add(element), bindings)
+                } else {
+                    Ok(Binding::Read(&[]))
+                };
                 pass.buffers.push(found.map_err(|problem| {
                     let kind = if block.storage { "storage" } else { "uniform" };
                     let element = if block.dimensions.is_empty() { String::new() } else { format!("[{element}]") };
@@ -56,9 +60,11 @@ impl<'a> Pass<'a> {
         let extent = framebuffer.extent()?;
         let others = [(slots::DEPTH, &framebuffer.depth), (slots::STENCIL, &framebuffer.stencil)];
         for (slot, surface) in (slots::FIRST_COLOR..).zip(&framebuffer.colors).chain(others) {
-            self.buffers[slot as usize] = surface.as_ref().map_or(Binding::Read(&[]), |surface| Binding::Write(&surface.words));
+            self.buffers[slot as usize] =
+                surface.as_ref().map_or(Binding::Read(&[]), |surface| Binding::Write(&surface.words));
         }
-        let [near, far] = viewport.map_or([0.0, 1.0], |viewport| viewport.depth_range.map(|depth| depth.clamp(0.0, 1.0)));
+        let [near, far] =
+            viewport.map_or([0.0, 1.0], |viewport| viewport.depth_range.map(|depth| depth.clamp(0.0, 1.0)));
         self.set_constants(constant::SIZE, [extent.width, extent.height].map(|size| (size as f32).to_bits()));
         self.set_constants(constant::PLANE_LEN, [extent.plane_len() as u32]);
         self.set_constants(constant::DEPTH_LIMITS, [near.min(far), near.max(far)].map(f32::to_bits));
@@ -73,17 +79,28 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn find_opaque(&mut self, index: usize, opaque: &OpaqueUniform, unit: u32, bindings: &'a Bindings) -> Found<(OpaqueKey, Binding<'a>)> {
+    fn find_opaque(
+        &mut self,
+        index: usize,
+        opaque: &OpaqueUniform,
+        unit: u32,
+        bindings: &'a Bindings,
+    ) -> Found<(OpaqueKey, Binding<'a>)> {
         match opaque.opaque {
             Opaque::Sampler(ty) => {
-                let (texture, sampler) = bindings.textures.get(&unit).ok_or_else(|| format!("has no texture on unit {unit}"))?;
+                let (texture, sampler) =
+                    bindings.textures.get(&unit).ok_or_else(|| format!("has no texture on unit {unit}"))?;
                 check_texture(ty, texture.kind(), texture.format())?;
                 let base_level = sampler.base_level.min(texture.levels() - 1);
                 let last_level = sampler.max_level.min(texture.levels() - 1).saturating_sub(base_level);
                 self.describe(index, texture, texture.layers, [base_level, last_level]);
                 let Sampler { lod_bias, min_lod, max_lod, border, .. } = *sampler;
-                let border = border.map(|value| if texture.format().is_integer() { value as i64 as u32 } else { value.to_bits() });
-                self.set_constants(descriptor::start(index) + descriptor::LOD, [lod_bias, min_lod, max_lod].map(f32::to_bits));
+                let border = border
+                    .map(|value| if texture.format().is_integer() { value as i64 as u32 } else { value.to_bits() });
+                self.set_constants(
+                    descriptor::start(index) + descriptor::LOD,
+                    [lod_bias, min_lod, max_lod].map(f32::to_bits),
+                );
                 self.set_constants(descriptor::start(index) + descriptor::BORDER, border);
                 let key = OpaqueKey::Sampler(texture.kind(), texture.format(), sampling(texture, sampler, last_level));
                 Ok((key, Binding::Write(&texture.words)))
@@ -91,9 +108,14 @@ impl<'a> Pass<'a> {
             Opaque::Image(ty) => {
                 let image = bindings.images.get(&unit).ok_or_else(|| format!("has no image on unit {unit}"))?;
                 let (Image { texture, level, layer }, (kind, start)) = (image, image_view(image)?);
-                let format = opaque.format.and_then(|format| Format::from_name(format.name())).unwrap_or(texture.format());
+                let format =
+                    opaque.format.and_then(|format| Format::from_name(format.name())).unwrap_or(texture.format());
                 if format.bits() != texture.format().bits() {
-                    return Err(format!("is declared {}, but its texture is {}", format.name(), texture.format().name()));
+                    return Err(format!(
+                        "is declared {}, but its texture is {}",
+                        format.name(),
+                        texture.format().name()
+                    ));
                 }
                 check_texture(ty, kind, format)?;
                 self.describe(index, texture, if layer.is_some() { 1 } else { texture.layers }, [*level, 0]);
@@ -101,7 +123,8 @@ impl<'a> Pass<'a> {
                 Ok((OpaqueKey::Image(kind, format), Binding::Write(&texture.words[start..])))
             }
             Opaque::AtomicCounter => {
-                let range = bindings.counter_buffers.get(&unit).ok_or_else(|| format!("has no buffer at binding {unit}"))?;
+                let range =
+                    bindings.counter_buffers.get(&unit).ok_or_else(|| format!("has no buffer at binding {unit}"))?;
                 let words = words_of(range, 4, opaque.offset as usize + 4)?;
                 Ok((OpaqueKey::Counter, Binding::Write(&words[opaque.offset as usize / 4..][..1])))
             }

@@ -64,7 +64,8 @@ pub fn link_script<'a>(
     };
     let (compiles, program, report) = build(false);
     // `__LINE__` counts from a shader's start, but messages should count from the script's.
-    let explain = move |report| Some(errors(build(true).2)).filter(|text| !text.is_empty()).unwrap_or_else(|| errors(report));
+    let explain =
+        move |report| Some(errors(build(true).2)).filter(|text| !text.is_empty()).unwrap_or_else(|| errors(report));
     match program {
         _ if script.shaders().next().is_none() => Err("the script has no shader".into()),
         Some(program) => {

@@ -49,8 +49,14 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(script: &'a Script, requirements: &'a Requirements, linked: Linked, options: DeviceOptions) -> Outcome<Self> {
-        let (mut program, window) = (Program::new(linked.program), Target::window(requirements.size, requirements.samples)?);
+    pub fn new(
+        script: &'a Script,
+        requirements: &'a Requirements,
+        linked: Linked,
+        options: DeviceOptions,
+    ) -> Outcome<Self> {
+        let (mut program, window) =
+            (Program::new(linked.program), Target::window(requirements.size, requirements.samples)?);
         Ok(Self {
             script,
             requirements,
@@ -73,21 +79,29 @@ impl<'a> Runner<'a> {
 
     pub fn run(mut self) -> Outcome {
         let script = self.script;
-        script.commands().try_for_each(|line| self.command(&mut Words::new(line.text)).map_err(|it| it.at(script.path, line)))
+        script
+            .commands()
+            .try_for_each(|line| self.command(&mut Words::new(line.text)).map_err(|it| it.at(script.path, line)))
     }
 
     fn command(&mut self, words: &mut Words) -> Outcome {
         let (bindings, relative) = (&mut self.bindings, words.eat("relative probe"));
         match () {
-            () if relative || words.eat("probe") => probe::probe(words, relative, &self.read_target, bindings, self.tolerance)?,
+            () if relative || words.eat("probe") => {
+                probe::probe(words, relative, &self.read_target, bindings, self.tolerance)?
+            }
             () if words.eat("uniform") => self.uniform(words)?,
             () if words.eat("draw") => self.draw(words)?,
             () if words.eat("clear") => self.clear(words)?,
             () if words.eat("compute") => {
                 let (groups, bindings) = (words.uints()?, self.prepare()?);
-                self.device.dispatch(&self.program, &bindings, groups).map_err(|error| explain(&error, &self.origin))?;
+                self.device
+                    .dispatch(&self.program, &bindings, groups)
+                    .map_err(|error| explain(&error, &self.origin))?;
             }
-            () if words.eat("texture") => self.texture_unit = textures::texture(words, bindings, self.requirements.core)?,
+            () if words.eat("texture") => {
+                self.texture_unit = textures::texture(words, bindings, self.requirements.core)?
+            }
             () if words.eat("texparameter") => textures::parameter(words, bindings, self.texture_unit)?,
             () if words.eat("image texture") => textures::image(words, bindings)?,
             () if words.eat("fb") => self.bind_target(words)?,
@@ -100,10 +114,14 @@ impl<'a> Runner<'a> {
                 let (stage, name) = (words.choice(STAGES)?, words.word("the uniform's name")?);
                 self.program.set_subroutine(stage, name, words.word("the subroutine's name")?)?;
             }
-            () if words.eat("ubo array index") || words.eat("block array index") => self.block_element = words.uint()?,
+            () if words.eat("ubo array index") || words.eat("block array index") => {
+                self.block_element = words.uint()?
+            }
             () if words.eat("active uniform") => query::active_uniform(words, &self.program)?,
             () if words.eat("verify") => query::verify(words, &self.program)?,
-            () if self.state.command(words)? || self.legacy_command(words)? || buffer_command(words, &mut self.bindings)? => {}
+            () if self.state.command(words)?
+                || self.legacy_command(words)?
+                || buffer_command(words, &mut self.bindings)? => {}
             () if NO_EFFECT.iter().any(|phrase| words.eat(phrase)) => {}
             () => return Err("there is no such command".into()),
         }
@@ -122,7 +140,8 @@ impl<'a> Runner<'a> {
         let (ty, name) = (words.word("the uniform's type")?, words.word("the uniform's name")?);
         let (number, count) = numbers_in(ty).ok_or_else(|| format!("`{ty}` is not a numeric type"))?;
         let values = words.numbers(number, count)?;
-        let Some((block, member)) = self.program.block_member(name).filter(|&(block, _)| !self.program.linked().blocks[block].storage)
+        let Some((block, member)) =
+            self.program.block_member(name).filter(|&(block, _)| !self.program.linked().blocks[block].storage)
         else {
             return Ok(self.program.set_uniform(name, &values)?);
         };
@@ -138,9 +157,17 @@ impl<'a> Runner<'a> {
             Some(0) => self.clear[0] = Some(words.color()?),
             Some(kind) => self.clear[kind] = Some([words.number(Number::Double)?; 4]),
             None if words.is_empty() => self.draw_target.change(|framebuffer| {
-                let kinds = [&framebuffer.colors[..], std::slice::from_ref(&framebuffer.depth), std::slice::from_ref(&framebuffer.stencil)];
+                let kinds = [
+                    &framebuffer.colors[..],
+                    std::slice::from_ref(&framebuffer.depth),
+                    std::slice::from_ref(&framebuffer.stencil),
+                ];
                 for (surfaces, value) in kinds.into_iter().zip(self.clear) {
-                    surfaces.iter().flatten().zip(value.into_iter().cycle()).for_each(|(surface, value)| surface.clear(value));
+                    surfaces
+                        .iter()
+                        .flatten()
+                        .zip(value.into_iter().cycle())
+                        .for_each(|(surface, value)| surface.clear(value));
                 }
                 Ok(())
             })?,
@@ -166,7 +193,8 @@ impl<'a> Runner<'a> {
         let legacy = &mut self.legacy;
         match () {
             () if words.eat("ortho") => {
-                let whole = || self.draw_target.color().map(|it| [0, it.size()[0], 0, it.size()[1]].map(|side| side as f32));
+                let whole =
+                    || self.draw_target.color().map(|it| [0, it.size()[0], 0, it.size()[1]].map(|side| side as f32));
                 legacy.ortho(if words.is_empty() { whole()? } else { words.floats()? });
             }
             () if words.eat("frustum") => legacy.frustum(words.floats()?),
@@ -175,7 +203,9 @@ impl<'a> Runner<'a> {
                 *plane = words.floats()?;
             }
             () if words.eat("color") => _ = legacy.current.insert("gl_Color".into(), words.floats()?),
-            () if words.eat("texcoord") => _ = legacy.current.insert(format!("gl_MultiTexCoord{}", words.uint()?), words.floats()?),
+            () if words.eat("texcoord") => {
+                _ = legacy.current.insert(format!("gl_MultiTexCoord{}", words.uint()?), words.floats()?)
+            }
             () => return Ok(false),
         }
         Ok(true)

@@ -17,7 +17,8 @@ pub fn run(path: &Path, text: &str) -> Outcome {
     let config = text.split_once(START).and_then(|(_, rest)| rest.split_once("[end config]"));
     let (config, _) = config.ok_or("a test is a .shader_test script, or a shader with [config] ... [end config]")?;
     let value = |key: &str| {
-        let mut pairs = config.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '/', '*']).split_once(':'));
+        let mut pairs =
+            config.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '/', '*']).split_once(':'));
         Words::new(pairs.find(|(name, _)| name.trim() == key).map_or("", |(_, value)| value))
     };
     let must_pass = value("expect_result").choice(&[("pass", true), ("fail", false)]);

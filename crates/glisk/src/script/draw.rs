@@ -45,8 +45,10 @@ impl Runner<'_> {
         }
         if words.eat("elements") {
             let (mode, count, first) = (words.choice(MODES)?, words.uint()?, words.number(Number::Int)? as i32);
-            let indices = self.data.indices.get(..count as usize).ok_or("[elements] has fewer indices than that")?.to_vec();
-            return self.draw_mode(mode, Vertices { first, count, ..Vertices::indexed(Topology::Points, &indices, &[]) });
+            let indices =
+                self.data.indices.get(..count as usize).ok_or("[elements] has fewer indices than that")?.to_vec();
+            return self
+                .draw_mode(mode, Vertices { first, count, ..Vertices::indexed(Topology::Points, &indices, &[]) });
         }
         let instanced = words.eat("instanced");
         words.choice(&[("arrays", ()), ("elements", ()), ("rect", ())])?;
@@ -93,14 +95,18 @@ impl Runner<'_> {
         let positions: Vec<u32> = match mode {
             Mode::Plain(topology) => return self.submit(Vertices { topology, ..vertices }, attributes),
             Mode::Patches => {
-                return self.submit(Vertices { topology: Topology::Patches(self.state.patch_vertices), ..vertices }, attributes);
+                return self.submit(
+                    Vertices { topology: Topology::Patches(self.state.patch_vertices), ..vertices },
+                    attributes,
+                );
             }
             _ if count > MAX_LEGACY_VERTICES => {
                 return Err(format!("quads and polygons have at most {MAX_LEGACY_VERTICES} vertices").into());
             }
-            Mode::Quads(step, corners) => {
-                (0..count.saturating_sub(3)).step_by(step).flat_map(|first| corners.map(|corner| first + corner)).collect()
-            }
+            Mode::Quads(step, corners) => (0..count.saturating_sub(3))
+                .step_by(step)
+                .flat_map(|first| corners.map(|corner| first + corner))
+                .collect(),
             Mode::Polygon => (2..count).flat_map(|last| [last - 1, last, 0]).collect(),
         };
         let indices = Vec::from_iter(positions.into_iter().map(|i| vertices.indices.map_or(i, |all| all[i as usize])));
@@ -111,7 +117,8 @@ impl Runner<'_> {
         // The first attribute at a location wins.
         attributes.extend(self.legacy.attributes(&self.program).collect::<Outcome<Vec<_>>>()?);
         let mut variables = self.program.linked().stages.iter().flat_map(|stage| stage.module.variables.items());
-        let in_eye_space = variables.any(|variable| variable.builtin == Some(BuiltinVariable::ClipVertex) && variable.written);
+        let in_eye_space =
+            variables.any(|variable| variable.builtin == Some(BuiltinVariable::ClipVertex) && variable.written);
         let planes = if in_eye_space { self.legacy.clip_planes.into() } else { self.legacy.projected_planes() };
         let (state, bindings) = (self.state.draw_state(planes), self.prepare()?);
         let vertices = Vertices { attributes: &attributes, ..vertices };

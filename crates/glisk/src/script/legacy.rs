@@ -45,12 +45,14 @@ impl Legacy {
         let skew = [x / width, y / height, -z / depth, -1.0];
         self.projection = [[near / width, 0.0, 0.0, 0.0], [0.0, near / height, 0.0, 0.0], skew, [0.0, 0.0, reach, 0.0]];
         let last = [x / near, y / near, -1.0, skew[2] / reach];
-        self.inverse = [[width / near, 0.0, 0.0, 0.0], [0.0, height / near, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0 / reach], last];
+        self.inverse =
+            [[width / near, 0.0, 0.0, 0.0], [0.0, height / near, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0 / reach], last];
     }
 
     /// The clip planes as they apply to `gl_Position`, for a shader that writes no `gl_ClipVertex`.
     pub fn projected_planes(&self) -> Vec<[f32; 4]> {
-        let dot = |plane: [f32; 4], column: [f64; 4]| plane.iter().zip(column).map(|(&a, b)| f64::from(a) * b).sum::<f64>();
+        let dot =
+            |plane: [f32; 4], column: [f64; 4]| plane.iter().zip(column).map(|(&a, b)| f64::from(a) * b).sum::<f64>();
         self.clip_planes.iter().map(|&plane| self.inverse.map(|column| dot(plane, column) as f32)).collect()
     }
 

@@ -48,7 +48,11 @@ pub fn probe(words: &mut Words, relative: bool, target: &Target, bindings: &Bind
 /// The x, y, width and height of a probe.
 fn area(words: &mut Words, surface: &Surface, relative: bool, rect: bool) -> Outcome<[u32; 4]> {
     let size = surface.size();
-    let mut pair = || Outcome::Ok(words.floats::<2>()?.into_iter().zip(size).map(|(at, size)| if relative { at * size as f32 } else { at }));
+    let mut pair = || {
+        Outcome::Ok(
+            words.floats::<2>()?.into_iter().zip(size).map(|(at, size)| if relative { at * size as f32 } else { at }),
+        )
+    };
     let mut area: Vec<f32> = pair()?.collect();
     if rect {
         area.extend(pair()?);
@@ -56,7 +60,8 @@ fn area(words: &mut Words, surface: &Surface, relative: bool, rect: bool) -> Out
         area.iter_mut().zip(size).filter(|_| relative).for_each(|(at, size)| *at = at.min(size as f32 - 1.0));
         area.extend([1.0; 2]);
     }
-    if !(0..2).all(|i| area[i] > -1.0 && area[i + 2] >= 1.0 && area[i].trunc() + area[i + 2].trunc() <= size[i] as f32) {
+    if !(0..2).all(|i| area[i] > -1.0 && area[i + 2] >= 1.0 && area[i].trunc() + area[i + 2].trunc() <= size[i] as f32)
+    {
         return Err(format!("the probe is empty or outside the {}x{} framebuffer", size[0], size[1]).into());
     }
     Ok(std::array::from_fn(|i| area[i] as u32))
@@ -75,12 +80,14 @@ impl Expected {
 
     fn allows(&self, observed: [f64; 4]) -> bool {
         let mut channels = self.color.iter().zip(observed).zip(self.tolerance);
-        channels.all(|((&expected, observed), tolerance)| expected == observed || (expected - observed).abs() <= tolerance)
+        channels
+            .all(|((&expected, observed), tolerance)| expected == observed || (expected - observed).abs() <= tolerance)
     }
 
     /// The first pixel of an area that is too far off.
     fn find_wrong(&self, surface: &Surface, [x, y, width, height]: [u32; 4]) -> Outcome<Option<([u32; 2], [f64; 4])>> {
-        let check = |x, y| surface.pixel(x, y).filter(|&observed| !self.allows(observed)).map(|observed| ([x, y], observed));
+        let check =
+            |x, y| surface.pixel(x, y).filter(|&observed| !self.allows(observed)).map(|observed| ([x, y], observed));
         let len = surface.format().words();
         if u64::from(width) * u64::from(height) <= FEW_PIXELS || len > 1 {
             return Ok((y..y + height).find_map(|y| (x..x + width).find_map(|x| check(x, y))));
@@ -89,7 +96,9 @@ impl Expected {
         let (words, mut allowed) = (surface.read_words(0)?, None);
         let rows = (0..).zip(words.chunks(surface.size()[0] as usize)).skip(y as usize).take(height as usize);
         for (y, row) in rows.map(|(y, row)| (y, &row[x as usize..][..width as usize])) {
-            if allowed.is_some_and(|allowed: u32| row.iter().fold(0, |differences, word| differences | (word ^ allowed)) == 0) {
+            if allowed
+                .is_some_and(|allowed: u32| row.iter().fold(0, |differences, word| differences | (word ^ allowed)) == 0)
+            {
                 continue;
             }
             for (x, &word) in (x..).zip(row) {

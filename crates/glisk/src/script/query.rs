@@ -20,7 +20,9 @@ pub fn active_uniform(words: &mut Words, program: &Program) -> Outcome {
         "GL_UNIFORM_SIZE" => types.dimensions(place.ty).next().unwrap_or(1).into(),
         "GL_UNIFORM_NAME_LENGTH" => name.len() as i64 + 1,
         "GL_UNIFORM_OFFSET" => in_block(place.offset),
-        "GL_UNIFORM_ARRAY_STRIDE" => in_block(if let Parts::Array { stride, .. } = place.layout.parts { stride } else { 0 }),
+        "GL_UNIFORM_ARRAY_STRIDE" => {
+            in_block(if let Parts::Array { stride, .. } = place.layout.parts { stride } else { 0 })
+        }
         "GL_UNIFORM_MATRIX_STRIDE" => in_block(matrix_stride),
         "GL_UNIFORM_IS_ROW_MAJOR" => row_major.into(),
         other => return Err(format!("cannot query `{other}`").into()),

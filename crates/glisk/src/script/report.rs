@@ -34,14 +34,21 @@ pub struct Record {
 
 pub fn write(records: &[Record], format: Format, time: Duration) -> String {
     let count = |verdict| records.iter().filter(|record| record.verdict == verdict).count();
-    let ([passed, failed, skipped], seconds) = ([Verdict::Pass, Verdict::Fail, Verdict::Skip].map(count), time.as_secs_f64());
+    let ([passed, failed, skipped], seconds) =
+        ([Verdict::Pass, Verdict::Fail, Verdict::Skip].map(count), time.as_secs_f64());
     let each = |entry: fn(&Record) -> String| records.iter().map(entry).collect::<String>();
     match format {
-        Format::Human => printable(&each(human)) + &format!("{passed} passed, {failed} failed, {skipped} skipped in {seconds:.2} s\n"),
-        Format::Json => each(|it| format!("{}\n", json!({ "path": it.path, "result": it.verdict, "message": it.message }))),
+        Format::Human => {
+            printable(&each(human))
+                + &format!("{passed} passed, {failed} failed, {skipped} skipped in {seconds:.2} s\n")
+        }
+        Format::Json => {
+            each(|it| format!("{}\n", json!({ "path": it.path, "result": it.verdict, "message": it.message })))
+        }
         Format::Junit => {
             let (tests, cases) = (records.len(), printable(&each(junit)));
-            let totals = format!(r#"name="glisk" tests="{tests}" failures="{failed}" skipped="{skipped}" time="{seconds:.3}""#);
+            let totals =
+                format!(r#"name="glisk" tests="{tests}" failures="{failed}" skipped="{skipped}" time="{seconds:.3}""#);
             let header = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
             format!("{header}\n<testsuites>\n<testsuite {totals}>\n{cases}</testsuite>\n</testsuites>\n")
         }
@@ -63,7 +70,11 @@ fn junit(Record { path, verdict, message, time }: &Record) -> String {
         Verdict::Skip => format!(r#"<skipped message="{summary}"/>"#),
         Verdict::Fail => format!(r#"<failure message="{summary}">{text}</failure>"#),
     };
-    format!("<testcase classname=\"glisk\" name=\"{}\" time=\"{:.3}\">{detail}</testcase>\n", escape(path), time.as_secs_f64())
+    format!(
+        "<testcase classname=\"glisk\" name=\"{}\" time=\"{:.3}\">{detail}</testcase>\n",
+        escape(path),
+        time.as_secs_f64()
+    )
 }
 
 /// Messages quote scripts, which must not steer a terminal or hold what XML cannot.

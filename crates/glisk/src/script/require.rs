@@ -52,7 +52,8 @@ pub fn version_number(words: &mut Words) -> Outcome<u16> {
 
 impl Requirements {
     pub fn parse(script: &Script) -> Outcome<Self> {
-        let mut this = Self { version: Version::desktop(110), size: [250; 2], samples: 1, separable: false, core: false };
+        let mut this =
+            Self { version: Version::desktop(110), size: [250; 2], samples: 1, separable: false, core: false };
         for line in script.lines(Kind::Require) {
             this.add(Words::new(line.text)).map_err(|problem| problem.at(script.path, line))?;
         }

@@ -112,7 +112,13 @@ impl State {
     pub fn new([width, height]: [u32; 2], es: bool) -> Self {
         let viewports = vec![Viewport::new(0.0, 0.0, width as f32, height as f32); MAX_VIEWPORTS];
         Self {
-            settings: DrawState { viewports, cull: Cull::Back, point_size: Some(1.0), clip_distances: 0, ..Default::default() },
+            settings: DrawState {
+                viewports,
+                cull: Cull::Back,
+                point_size: Some(1.0),
+                clip_distances: 0,
+                ..Default::default()
+            },
             depth: DepthTest::default(),
             stencil: Default::default(),
             blend: Blend::new(BlendFactor::One, BlendFactor::Zero),
@@ -162,7 +168,9 @@ impl State {
             }
             () if words.eat("scissor") => settings.scissor = Some(words.uints()?),
             () if words.eat("cull face") => settings.cull = words.choice(FACES)?,
-            () if words.eat("frontface") => settings.front_is_clockwise = words.choice(&[("cw", true), ("ccw", false)])?,
+            () if words.eat("frontface") => {
+                settings.front_is_clockwise = words.choice(&[("cw", true), ("ccw", false)])?
+            }
             () if words.eat("polygon mode GL_FRONT_AND_BACK") => settings.polygon_mode = words.choice(MODES)?,
             () if words.eat("polygon offset") => settings.polygon_offset = words.floats()?,
             () if words.eat("line width") => [settings.line_width] = words.floats()?,
@@ -198,8 +206,11 @@ impl State {
         match words.word("`func`, `equation` or `color`")? {
             "func" => {
                 (color.src, color.dst) = (words.choice(FACTORS)?, words.choice(FACTORS)?);
-                (alpha.src, alpha.dst) =
-                    if words.is_empty() { (color.src, color.dst) } else { (words.choice(FACTORS)?, words.choice(FACTORS)?) };
+                (alpha.src, alpha.dst) = if words.is_empty() {
+                    (color.src, color.dst)
+                } else {
+                    (words.choice(FACTORS)?, words.choice(FACTORS)?)
+                };
             }
             "equation" => {
                 color.op = words.choice(BLEND_OPS)?;
@@ -222,7 +233,10 @@ impl State {
             let mut words = *words;
             let byte = |words: &mut Words| words.number(Number::Uint).map(|value| value as u32 as u8);
             match setting {
-                "func" => (side.compare, side.reference, side.read_mask) = (words.choice(COMPARES)?, byte(&mut words)?, byte(&mut words)?),
+                "func" => {
+                    (side.compare, side.reference, side.read_mask) =
+                        (words.choice(COMPARES)?, byte(&mut words)?, byte(&mut words)?)
+                }
                 "op" => {
                     for op in [&mut side.fail, &mut side.depth_fail, &mut side.pass] {
                         *op = words.choice(STENCIL_OPS)?;

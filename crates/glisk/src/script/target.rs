@@ -30,7 +30,13 @@ impl Target {
             Ok(Self::Textures(words.map(attachment).collect::<Outcome<_>>()?))
         } else if words.eat("ms") {
             let (format, [width, height, samples]) = (textures::format(words)?, words.uints()?);
-            Ok(Self::Surfaces(Framebuffer::new(&Surface::with_layers_and_samples(format, width, height, 1, samples.max(1))?)))
+            Ok(Self::Surfaces(Framebuffer::new(&Surface::with_layers_and_samples(
+                format,
+                width,
+                height,
+                1,
+                samples.max(1),
+            )?)))
         } else if words.eat("winsys") {
             Ok(window.clone())
         } else {
@@ -43,7 +49,8 @@ impl Target {
             Self::Surfaces(framebuffer) => return Ok(framebuffer.clone()),
             Self::Textures(textures) => textures.iter(),
         };
-        let colors = textures.map(|texture| texture.as_ref().map(|texture| Surface::from_texture(texture, 0)).transpose());
+        let colors =
+            textures.map(|texture| texture.as_ref().map(|texture| Surface::from_texture(texture, 0)).transpose());
         Ok(Framebuffer { colors: colors.collect::<Result<_, _>>()?, ..Framebuffer::default() })
     }
 

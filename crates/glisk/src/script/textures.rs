@@ -93,7 +93,12 @@ fn size(words: &mut Words, kind: TextureKind) -> Outcome<[u32; 3]> {
     })
 }
 
-fn painted(kind: TextureKind, format: Format, size: [u32; 3], color: impl FnMut([u32; 3]) -> Color) -> Outcome<Texture> {
+fn painted(
+    kind: TextureKind,
+    format: Format,
+    size: [u32; 3],
+    color: impl FnMut([u32; 3]) -> Color,
+) -> Outcome<Texture> {
     let texture = Texture::new(kind, format, size, 1)?;
     texture.fill(0, color)?;
     Ok(texture)
@@ -164,7 +169,8 @@ fn squares(words: &mut Words, four_colors: bool) -> Outcome<Texture> {
     let size = size(words, TextureKind::D2)?;
     let [across, up] = if four_colors { words.uints()? } else { [size[0] / 2, size[1] / 2] }.map(|side| side.max(1));
     let [first, second] = [words.color()?, words.color()?];
-    let colors = if four_colors { [first, second, words.color()?, words.color()?] } else { [first, second, second, first] };
+    let colors =
+        if four_colors { [first, second, words.color()?, words.color()?] } else { [first, second, second, first] };
     painted(TextureKind::D2, Format::Rgba8, size, |[x, y, _]| colors[(x / across % 2 + y / up % 2 * 2) as usize])
 }
 
@@ -180,7 +186,8 @@ fn fill(words: &mut Words, texture: &Texture) -> Outcome {
     let level = words.uint()?;
     let values = words.numbers(Number::Double, { *words }.count().max(1))?;
     let (mut values, channels) = (values.into_iter().cycle(), texture.format().channels());
-    Ok(texture.fill(level, |_| std::array::from_fn(|c| (c < channels).then(|| values.next()).flatten().unwrap_or(0.0)))?)
+    Ok(texture
+        .fill(level, |_| std::array::from_fn(|c| (c < channels).then(|| values.next()).flatten().unwrap_or(0.0)))?)
 }
 
 pub fn parameter(words: &mut Words, bindings: &mut Bindings, unit: u32) -> Outcome {

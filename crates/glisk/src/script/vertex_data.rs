@@ -52,7 +52,8 @@ impl VertexData {
             columns.iter_mut().try_for_each(|column| column.read(&mut words)).map_err(|it| it.at(script.path, line))?;
             rows += 1;
         }
-        let attributes = columns.iter().map(|column| attribute(column.location, column.number, column.count, &column.bytes));
+        let attributes =
+            columns.iter().map(|column| attribute(column.location, column.number, column.count, &column.bytes));
         Ok(Self { attributes: attributes.collect::<Outcome<_>>()?, rows: Some(rows), ..data })
     }
 }
@@ -68,7 +69,12 @@ impl Column {
         if ty.is_empty() || !(1..=4).contains(&count) || (is_matrix && column.is_none()) {
             return Err(format!("`{heading}` is not of the form name/float/vec3 or name/float/mat3/0").into());
         }
-        Ok(Self { location: location(program, name)?.saturating_add(column.unwrap_or(0)), number, count, bytes: Vec::new() })
+        Ok(Self {
+            location: location(program, name)?.saturating_add(column.unwrap_or(0)),
+            number,
+            count,
+            bytes: Vec::new(),
+        })
     }
 
     fn read(&mut self, words: &mut Words) -> Outcome {
@@ -82,7 +88,8 @@ pub fn location(program: &Program, path: &str) -> Outcome<u32> {
     let (name, rest) = path.split_at(path.find('[').unwrap_or(path.len()));
     let find = || {
         let port = program.attributes.iter().find(|port| port.name == name)?;
-        let (rows, (_, first)) = (Type::numeric(program.types.innermost(port.ty))?.rows, program.types.select(port.ty, rest)?);
+        let (rows, (_, first)) =
+            (Type::numeric(program.types.innermost(port.ty))?.rows, program.types.select(port.ty, rest)?);
         Some(port.location + first / u32::from(rows))
     };
     path.parse().ok().or_else(find).ok_or_else(|| format!("the vertex shader has no input `{path}`").into())

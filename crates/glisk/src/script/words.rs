@@ -100,7 +100,9 @@ impl<'a> Words<'a> {
         let word = self.word("a number")?;
         let (sign, digits) = word.strip_prefix('-').map_or((1, word), |digits| (-1, digits));
         let value = match (digits.strip_prefix("0x").or(digits.strip_prefix("0X")), kind) {
-            (Some(hex), _) => u64::from_str_radix(hex, 16).ok().map(|bits| kind.of_bits(bits.wrapping_mul(sign as u64))),
+            (Some(hex), _) => {
+                u64::from_str_radix(hex, 16).ok().map(|bits| kind.of_bits(bits.wrapping_mul(sign as u64)))
+            }
             (None, Number::Float) => prefix::<f32>(word).map(f64::from),
             (None, Number::Double) => prefix(word),
             (None, Number::Int | Number::Uint) => prefix::<i64>(word).map(|value| kind.of_bits(value as u64)),

@@ -46,7 +46,8 @@ pub struct Batch<'a, 'cx> {
 pub fn for_each<'a>(cx: &Context<'a>, key: &Key, shade: impl FnOnce(&Batch<'a, '_>)) {
     let (b, zero) = (cx.b, cx.b.uint(0));
     let (centre, in_picture, id_and_side) = ([zero; 2], b.bool(true), b.uint(1));
-    let blank = Batch { cx, key, centre, in_picture, vertices: [zero; 4], id_and_side, index: zero, coverage: Coverage::All };
+    let blank =
+        Batch { cx, key, centre, in_picture, vertices: [zero; 4], id_and_side, index: zero, coverage: Coverage::All };
     match key.packing {
         None => screen(blank, shade),
         Some(Packing::Patches) => patches(blank, shade),
@@ -78,7 +79,8 @@ fn patches<'a>(blank: Batch<'a, '_>, shade: impl FnOnce(&Batch<'a, '_>)) {
         b.when(header.get().ge(len), || b.jump(exit));
         let [v0, v1, v2, provoking, id_and_side, end] = [0, 1, 2, 3, 4, 5].map(|i| word(header.get() + i));
         b.for_range(header.get() + Patches::HEADER, end, Patches::batch_len(blank.key.samples), |entry| {
-            let (centre, index, coverage) = (centre(word(entry), b.lane()), word(entry + 1), Coverage::Masks(entry + 2));
+            let (centre, index, coverage) =
+                (centre(word(entry), b.lane()), word(entry + 1), Coverage::Masks(entry + 2));
             shade(&Batch { centre, vertices: [v0, v1, v2, provoking], id_and_side, index, coverage, ..blank });
         });
         header.set(end);
@@ -101,7 +103,8 @@ fn quads<'a>(blank: Batch<'a, '_>, shade: impl FnOnce(&Batch<'a, '_>)) {
 fn centre<'a>(xy: Num<'a>, morton: Num<'a>) -> [Num<'a>; 2] {
     let float = |value: Num<'a>| value.to(Kind::Int).to(Kind::Float);
     let every_other_bit = |bits: Num<'a>| (bits & 1) | ((bits >> 1) & 2) | ((bits >> 2) & 4);
-    [(xy & 0xffff, morton), (xy >> 16, morton >> 1)].map(|(first, bits)| float(first) + (float(every_other_bit(bits)) + 0.5))
+    [(xy & 0xffff, morton), (xy >> 16, morton >> 1)]
+        .map(|(first, bits)| float(first) + (float(every_other_bit(bits)) + 0.5))
 }
 
 impl<'a> Batch<'a, '_> {
@@ -115,7 +118,8 @@ impl<'a> Batch<'a, '_> {
         let covered = match self.coverage {
             Coverage::All => b.bool(true),
             Coverage::Masks(first) => {
-                let [low, high] = [0, 1].map(|i| self.cx.read(slots::WORK, Shape::Lane, Kind::Uint, first + index * 2 + i));
+                let [low, high] =
+                    [0, 1].map(|i| self.cx.read(slots::WORK, Shape::Lane, Kind::Uint, first + index * 2 + i));
                 has((b.lanes().le(32) | b.lane().lt(32)).select(low, high), b.lane() & 31)
             }
             Coverage::Nibbles(nibbles) => has(nibbles, index * 4 + (b.lane() & 3)),
@@ -153,7 +157,9 @@ impl<'a> Batch<'a, '_> {
     pub fn vertex_word(&self, corner: usize, word: u32, kind: Kind) -> Num<'a> {
         let (cx, record) = (self.cx, self.vertices[corner]);
         match self.shape() {
-            Shape::Quad => cx.b.swizzle(cx.read(slots::INPUT, Shape::Quad, kind, record + (word & !3)), [word as u8 % 4; 4]),
+            Shape::Quad => {
+                cx.b.swizzle(cx.read(slots::INPUT, Shape::Quad, kind, record + (word & !3)), [word as u8 % 4; 4])
+            }
             _ => cx.read(slots::INPUT, Shape::Lane, kind, record + word),
         }
     }

@@ -18,7 +18,9 @@ impl<'a> Sources<'a> {
         let mut sources = [[None; 2]; Framebuffer::MAX_COLORS];
         for port in &cx.shared.linked.outputs {
             let Some(shape) = cx.types.innermost(port.ty).numeric() else { continue };
-            let to_all = cx.linked.is_some_and(|linked| linked.module[port.variable].builtin == Some(BuiltinVariable::FragColor));
+            let to_all = cx
+                .linked
+                .is_some_and(|linked| linked.module[port.variable].builtin == Some(BuiltinVariable::FragColor));
             let vectors = outputs.scalars(port.variable).chunks(shape.rows.into());
             let count = if to_all { sources.len() } else { vectors.len() };
             for (source, vector) in sources.iter_mut().skip(port.location as usize).zip(vectors.cycle().take(count)) {
@@ -38,7 +40,8 @@ impl<'a> Sources<'a> {
     pub fn write(&self, batch: &Batch<'a, '_>, sample: Sample<'a>) {
         for ((slot, surface), sources) in (slots::FIRST_COLOR..).zip(&batch.key.colors).zip(self.0) {
             let (Some((format, state)), [Some(source), second]) = (*surface, sources) else { continue };
-            let targets = Vec::from_iter((0..format.words()).map(|word| batch.target(slot, format.words(), sample, word)));
+            let targets =
+                Vec::from_iter((0..format.words()).map(|word| batch.target(slot, format.words(), sample, word)));
             let stored = Vec::from_iter(targets.iter().map(|target| target.load()));
             let color = match state.blend.filter(|_| !format.is_integer()) {
                 Some(blend) => Operands::new(batch.cx, format, source, second, &stored).blend(blend),
@@ -77,7 +80,8 @@ impl<'a> Operands<'a> {
             (Encoding::Snorm, value) => value.clamp(-1, 1),
             (_, value) => value.clamp(0, 1),
         };
-        let [source, second, constant] = [source, second.unwrap_or([cx.b.float(0.0); 4]), constant].map(|c| c.map(limit));
+        let [source, second, constant] =
+            [source, second.unwrap_or([cx.b.float(0.0); 4]), constant].map(|c| c.map(limit));
         Self { source, second, stored: texel::decode(format, stored), constant }
     }
 
@@ -85,7 +89,8 @@ impl<'a> Operands<'a> {
         std::array::from_fn(|channel| {
             let equation = if channel == 3 { blend.alpha } else { blend.color };
             let (source, stored) = (self.source[channel], self.stored[channel]);
-            let (from_source, stored_factor) = (source * self.factor(equation.src, channel), self.factor(equation.dst, channel));
+            let (from_source, stored_factor) =
+                (source * self.factor(equation.src, channel), self.factor(equation.dst, channel));
             match equation.op {
                 BlendOp::Add => stored.fma(stored_factor, from_source),
                 BlendOp::Subtract => stored.fma(-stored_factor, from_source),

@@ -78,7 +78,8 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
         let [x, y] = self.from_first_corner(offset);
         let linear = Vec::from_iter(self.slopes.iter().map(|&[across, up]| x.fma(across, y * up)));
         let w = 1.0 / self.mix(&linear, INVERSE_W);
-        let perspective = (1..).zip(&linear).map(|(corner, &weight)| weight * self.float(corner, INVERSE_W) * w).collect();
+        let perspective =
+            (1..).zip(&linear).map(|(corner, &weight)| weight * self.float(corner, INVERSE_W) * w).collect();
         Weights { linear, perspective }
     }
 
@@ -101,7 +102,8 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
     fn polygon_offset(&self) -> Num<'a> {
         let b = self.cx.b;
         let rise = |corner| self.float(corner, DEPTH) - self.float(0, DEPTH);
-        let slope = |axis: usize| (1..).zip(&self.slopes).fold(b.float(0.0), |sum, (i, slope)| slope[axis].fma(rise(i), sum));
+        let slope =
+            |axis: usize| (1..).zip(&self.slopes).fold(b.float(0.0), |sum, (i, slope)| slope[axis].fma(rise(i), sum));
         let step = match self.batch.key.depth {
             Some((Format::Depth32F, _)) => {
                 let farthest = (0..3).fold(b.float(0.0), |farthest, corner| farthest.max(self.float(corner, DEPTH)));
@@ -123,7 +125,8 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
         let samples = self.batch.samples();
         let whole = samples.iter().fold(self.cx.b.bool(true), |whole, sample| whole & sample.covered);
         [0, 1].map(|axis| {
-            let pick = |later, sample: &Sample<'a>| sample.covered.select(self.batch.sample_offset(sample.index)[axis], later);
+            let pick =
+                |later, sample: &Sample<'a>| sample.covered.select(self.batch.sample_offset(sample.index)[axis], later);
             (!whole).select(samples.iter().rev().fold(self.cx.b.float(0.0), pick), 0)
         })
     }
@@ -148,7 +151,10 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
                 let mut values = self.varying(variable, front.unwrap_or_default(), offset);
                 if self.batch.key.two_sided_color && back.is_some() && is_color(variable) {
                     let back = self.varying(variable, back.unwrap_or_default(), offset);
-                    values.iter_mut().zip(back).for_each(|(value, back)| *value = self.batch.is_front().select(*value, back));
+                    values
+                        .iter_mut()
+                        .zip(back)
+                        .for_each(|(value, back)| *value = self.batch.is_front().select(*value, back));
                 }
                 values
             }
@@ -156,7 +162,8 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
     }
 
     fn varying(&self, variable: &Variable, words: std::ops::Range<u32>, offset: Option<Offset<'a>>) -> Vec<Num<'a>> {
-        let default = if self.batch.key.flat_color && is_color(variable) { Interpolation::Flat } else { Interpolation::Smooth };
+        let default =
+            if self.batch.key.flat_color && is_color(variable) { Interpolation::Flat } else { Interpolation::Smooth };
         let mut weights = [None, None];
         let scalar = |((kind, word), qualifiers): ((Kind, u32), Qualifiers)| {
             let (word, interpolation) = (words.start + word, qualifiers.interpolation.unwrap_or(default));
@@ -189,7 +196,8 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
         cx.types.for_each_leaf(variable.ty, &mut |leaf| {
             let Some(shape) = leaf.numeric() else { return };
             let kind = shape.scalar.kind();
-            let vector = if kind == Kind::Float { [u, v, b.float(0.0), b.float(1.0)] } else { [b.number(kind, 0.0); 4] };
+            let vector =
+                if kind == Kind::Float { [u, v, b.float(0.0), b.float(1.0)] } else { [b.number(kind, 0.0); 4] };
             values.extend(vector[..shape.rows.into()].iter().cycle().take(shape.count()));
         });
         values

@@ -2,8 +2,8 @@
 
 mod batch;
 mod blend;
-mod inputs;
 mod depth_stencil;
+mod inputs;
 
 use glisk_ir::{Home, Var};
 use glisk_ops::{Kind, Num};
@@ -63,7 +63,10 @@ fn order(cx: &Context, key: &Key) -> Order {
     let writes = |builtin| cx.variables(Storage::Output).any(|(_, output)| output.builtin == Some(builtin));
     let changes_memory = |function| {
         use Builtin::{CounterAtomic, CounterDecrement, CounterIncrement, ImageAtomic, ImageStore};
-        matches!(function, ImageStore | ImageAtomic(_) | Builtin::Atomic(_) | CounterAtomic(_) | CounterIncrement | CounterDecrement)
+        matches!(
+            function,
+            ImageStore | ImageAtomic(_) | Builtin::Atomic(_) | CounterAtomic(_) | CounterIncrement | CounterDecrement
+        )
     };
     let has_effects = calls(linked, changes_memory) || cx.variables(Storage::Buffer).any(|(_, block)| block.written);
     let discards = linked.module.stmts.items().iter().any(|stmt| matches!(stmt.kind, StmtKind::Discard));
@@ -90,7 +93,9 @@ fn shade<'a>(batch: &Batch<'a, '_>, order: Order, mut samples: Vec<Sample<'a>>) 
     for sample in &mut samples {
         match order {
             Order::Early => sample.covered = depth_stencil::test_and_write(batch, *sample, inputs.depth_at(*sample)),
-            Order::LateWithEarlyRejection => sample.covered &= depth_stencil::is_visible(batch, *sample, inputs.depth_at(*sample)),
+            Order::LateWithEarlyRejection => {
+                sample.covered &= depth_stencil::is_visible(batch, *sample, inputs.depth_at(*sample))
+            }
             Order::Late => {}
         }
     }
@@ -106,7 +111,8 @@ fn shade<'a>(batch: &Batch<'a, '_>, order: Order, mut samples: Vec<Sample<'a>>) 
             sample.covered &= kept & shader.keeps(batch, &colors, sample);
             if order != Order::Early {
                 let written = shader.outputs.builtin(BuiltinVariable::FragDepth);
-                sample.covered = depth_stencil::test_and_write(batch, sample, written.unwrap_or_else(|| inputs.depth_at(sample)));
+                sample.covered =
+                    depth_stencil::test_and_write(batch, sample, written.unwrap_or_else(|| inputs.depth_at(sample)));
             }
             colors.write(batch, sample);
         }

@@ -5,8 +5,8 @@
 
 use glisk_ops::{Kind, Num};
 
-use super::lookup::{Place, Unit};
 use super::Color;
+use super::lookup::{Place, Unit};
 use crate::{Filter, TextureKind, Wrap};
 
 /// Red with blue, and green with alpha.
@@ -34,7 +34,8 @@ impl<'a> Unit<'a, '_> {
         let [across, up] = [x, y].map(|at| in_both_halves(at.to(Kind::Uint) & 0xff));
         let [lower, upper] = [first, first + (level.extent[0] + 1)].map(|index| {
             let [left, right] = view.b.load_pair(view.memory, index);
-            let low_bytes = (left & 0x00ff_00ff).mul_low16(0x0100_0100 - across) + (right & 0x00ff_00ff).mul_low16(across);
+            let low_bytes =
+                (left & 0x00ff_00ff).mul_low16(0x0100_0100 - across) + (right & 0x00ff_00ff).mul_low16(across);
             [low_bytes, mix_fixed(left & 0xff00_ff00_u32, right & 0xff00_ff00_u32, across << 8)]
         });
         [0, 1].map(|pair| mix_fixed(lower[pair], upper[pair], up << 8))

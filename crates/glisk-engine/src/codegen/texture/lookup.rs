@@ -42,7 +42,8 @@ impl<'a> Unit<'a, '_> {
                 self.view.fetch(args.level.unwrap_or(self.view.b.int(0)), &coordinate, args.sample)
             }
             Access::Gather => {
-                let channel = if args.reference.is_some() { Channel::Red } else { self.sampling.swizzle[args.component] };
+                let channel =
+                    if args.reference.is_some() { Channel::Red } else { self.sampling.swizzle[args.component] };
                 return self.gather(self.place(args)).map(|color| pick(color, channel)).into();
             }
             Access::Implicit | Access::Level | Access::Gradient => {
@@ -93,10 +94,12 @@ impl<'a> Unit<'a, '_> {
     fn lod_of_gradients(self, place: &Place<'a>, gradients: &[Vec<Num<'a>>; 2]) -> Num<'a> {
         let view = self.view;
         let extent = view.level(view.b.int(0)).extent;
-        let scales = extent.map(|size| if view.kind == TextureKind::Rect { view.b.float(1.0) } else { size.to(Kind::Float) });
+        let scales =
+            extent.map(|size| if view.kind == TextureKind::Rect { view.b.float(1.0) } else { size.to(Kind::Float) });
         let [x, y] = gradients.each_ref().map(|gradient| {
             let on_face = place.face.as_ref().map(|face| face.gradient([0, 1, 2].map(|axis| gradient[axis])));
-            let texels = on_face.as_ref().map_or(&gradient[..], |gradient| gradient).iter().zip(scales).map(|(&d, s)| d * s);
+            let texels =
+                on_face.as_ref().map_or(&gradient[..], |gradient| gradient).iter().zip(scales).map(|(&d, s)| d * s);
             texels.fold(view.b.float(0.0), |sum, texels| texels.fma(texels, sum))
         });
         half_log2(x.max(y))

@@ -11,9 +11,9 @@ mod lookup;
 use glisk_ir::{Access, Builder, Memory, OpaqueOp};
 use glisk_ops::{Kind, Num};
 
+use super::Context;
 use super::slots::{self, descriptor};
 use super::texel::{self, Color};
-use super::Context;
 use crate::resource::texture::LEVEL_SLACK;
 use crate::{Channel, Compare, Filter, Format, TextureKind, Wrap};
 
