@@ -133,7 +133,19 @@ impl Extension {
     pub fn with_implied(self) -> u128 {
         use Extension::*;
         let implied: &[_] = match self {
-            ANDROID_extension_pack_es31a => &[EXT_geometry_shader, EXT_gpu_shader5, EXT_primitive_bounding_box, EXT_shader_io_blocks, EXT_tessellation_shader, EXT_texture_buffer, EXT_texture_cube_map_array, OES_sample_variables, OES_shader_image_atomic, OES_shader_multisample_interpolation, OES_texture_storage_multisample_2d_array],
+            ANDROID_extension_pack_es31a => &[
+                EXT_geometry_shader,
+                EXT_gpu_shader5,
+                EXT_primitive_bounding_box,
+                EXT_shader_io_blocks,
+                EXT_tessellation_shader,
+                EXT_texture_buffer,
+                EXT_texture_cube_map_array,
+                OES_sample_variables,
+                OES_shader_image_atomic,
+                OES_shader_multisample_interpolation,
+                OES_texture_storage_multisample_2d_array,
+            ],
             _ => &[],
         };
         implied.iter().fold(self.bit(), |set, extension| set | extension.bit())

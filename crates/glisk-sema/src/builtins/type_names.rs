@@ -68,7 +68,11 @@ fn family(name: &str, scalar: Scalar) -> Option<TypeName> {
                 (Type::from_opaque(Opaque::Sampler(texture)), gate, reserved)
             } else {
                 let texture = texture(name.strip_prefix("image")?, scalar)?;
-(Type::from_opaque(Opaque::Image(texture)), image_gate(texture), since(130, if texture.shadow { NO } else { 300 }))
+                (
+                    Type::from_opaque(Opaque::Image(texture)),
+                    image_gate(texture),
+                    since(130, if texture.shadow { NO } else { 300 }),
+                )
             }
         }
     };
@@ -128,7 +132,7 @@ fn image_gate(texture: TextureType) -> Gate {
     let desktop = |es| since(420, es).or(&[ARB_shader_image_load_store]);
     match texture.dimension {
         _ if texture.shadow => NEVER,
-Dimension::D1 | Dimension::Rect => desktop(NO),
+        Dimension::D1 | Dimension::Rect => desktop(NO),
         _ if texture.multisampled => desktop(NO),
         Dimension::Buffer => desktop(320).or(&[OES_texture_buffer, EXT_texture_buffer]),
         Dimension::Cube if texture.arrayed => {

@@ -28,14 +28,15 @@ impl Checker<'_> {
         let mut members = self.block_members(block, &written, &qualifiers, storage);
         let built_in = name == "gl_PerVertex";
         if built_in {
-            self.redeclare_per_vertex(block, storage, &mut members);} else if self.scopes.get(block.name.name) != Some(Entity::Block) {
-    self.declare(block.name, Entity::Block);
-}
-let ty = self.block_type(block.name, storage, members.clone());
-if built_in && block.instance.is_none() {
-    return self.declare_loose_members(block, members, storage);
-}
-let instance = block.instance.map(|instance| instance.name);
+            self.redeclare_per_vertex(block, storage, &mut members);
+        } else if self.scopes.get(block.name.name) != Some(Entity::Block) {
+            self.declare(block.name, Entity::Block);
+        }
+        let ty = self.block_type(block.name, storage, members.clone());
+        if built_in && block.instance.is_none() {
+            return self.declare_loose_members(block, members, storage);
+        }
+        let instance = block.instance.map(|instance| instance.name);
         let whole = block.instance.map_or(ty, |instance| self.with_dimensions(ty, instance.dimensions));
         let name = instance.map_or("", |instance| self.name(instance.name));
         let mut variable =
@@ -57,19 +58,23 @@ let instance = block.instance.map(|instance| instance.name);
     }
 
     /// An input and an output block that are declared alike share a type, so that one can be copied to the other.
-fn block_type(&mut self, name: ast::Ident, storage: Storage, members: Vec<Member>) -> Type {
-    let opposite = if storage == Storage::Input { Storage::Output } else { Storage::Input };
-    let twin = self.blocks.get(&(name.name, opposite)).map(|&(ty, _)| ty).filter(|&ty| {
-        self.types.as_struct(ty).is_some_and(|twin| twin.members.iter().map(Member::identity).eq(members.iter().map(Member::identity)))
-    });
-    let ty = twin.unwrap_or_else(|| self.add_struct(Struct { name: self.name(name.name).into(), span: name.span, is_block: true, members }));
-    if let Some((_, first)) = self.blocks.insert((name.name, storage), (ty, name.span)) {
-        self.redefinition(name, first);
+    fn block_type(&mut self, name: ast::Ident, storage: Storage, members: Vec<Member>) -> Type {
+        let opposite = if storage == Storage::Input { Storage::Output } else { Storage::Input };
+        let twin = self.blocks.get(&(name.name, opposite)).map(|&(ty, _)| ty).filter(|&ty| {
+            self.types
+                .as_struct(ty)
+                .is_some_and(|twin| twin.members.iter().map(Member::identity).eq(members.iter().map(Member::identity)))
+        });
+        let ty = twin.unwrap_or_else(|| {
+            self.add_struct(Struct { name: self.name(name.name).into(), span: name.span, is_block: true, members })
+        });
+        if let Some((_, first)) = self.blocks.insert((name.name, storage), (ty, name.span)) {
+            self.redefinition(name, first);
+        }
+        ty
     }
-    ty
-}
 
-/// The members of `out gl_PerVertex { ... };` are the same loose variables as without the block.
+    /// The members of `out gl_PerVertex { ... };` are the same loose variables as without the block.
     fn declare_loose_members(&mut self, block: &ast::Block, members: Vec<Member>, storage: Storage) {
         let declarators = self.ast[block.members].iter().flat_map(|line| &self.ast[line.declarators]);
         for (Member { ty, span, qualifiers, builtin, .. }, declarator) in members.into_iter().zip(declarators) {
@@ -111,11 +116,13 @@ fn block_type(&mut self, name: ast::Ident, storage: Storage, members: Vec<Member
                             && matches!(key, Key::Stream | Key::XfbBuffer | Key::XfbOffset | Key::XfbStride))
                 });
             }
-            _ => _ = self.error(
-                &rules::INVALID_QUALIFIER,
-                span,
-                "a block must be a global `in`, `out`, `uniform` or `buffer`",
-            ),
+            _ => {
+                _ = self.error(
+                    &rules::INVALID_QUALIFIER,
+                    span,
+                    "a block must be a global `in`, `out`, `uniform` or `buffer`",
+                )
+            }
         }
         qualifiers
     }
@@ -245,18 +252,19 @@ fn block_type(&mut self, name: ast::Ident, storage: Storage, members: Vec<Member
             );
         }
         let (mut next, mut taken) = (block, Vec::new());
-for member in members {
+        for member in members {
             let location = &mut member.qualifiers.layout.location;
             *location = location.or(next);
             let Some(first) = *location else { continue };
-let end = *next.insert(first.saturating_add(self.types.locations(member.ty, false)));
-// Desktop members may share a location by components, which the linker checks.
-if self.is_es() && taken.len() < limits::VARYINGS as usize {
-    if let Some(&(_, _, other)) = taken.iter().find(|&&(start, stop, _)| start < end && first < stop) {
-        self.error(&rules::LOCATION_OVERLAP, member.span, "this member's location is already used").label(other, "used here");
-    }
-    taken.push((first, end, member.span));
-}
+            let end = *next.insert(first.saturating_add(self.types.locations(member.ty, false)));
+            // Desktop members may share a location by components, which the linker checks.
+            if self.is_es() && taken.len() < limits::VARYINGS as usize {
+                if let Some(&(_, _, other)) = taken.iter().find(|&&(start, stop, _)| start < end && first < stop) {
+                    self.error(&rules::LOCATION_OVERLAP, member.span, "this member's location is already used")
+                        .label(other, "used here");
+                }
+                taken.push((first, end, member.span));
+            }
         }
     }
 
@@ -266,7 +274,9 @@ if self.is_es() && taken.len() < limits::VARYINGS as usize {
         if matches!(variable.storage, Storage::Input | Storage::Output) {
             instance = self.shape_per_vertex(variable);
             self.check_location(written, instance, variable.storage, true);
-if instance != ty && instance != Type::ERROR { self.check_array_of_blocks(block); }
+            if instance != ty && instance != Type::ERROR {
+                self.check_array_of_blocks(block);
+            }
             if variable.storage == Storage::Output {
                 self.place_output(&mut variable.qualifiers, written, instance);
             }
@@ -286,18 +296,28 @@ if instance != ty && instance != Type::ERROR { self.check_array_of_blocks(block)
     }
 
     /// GLSL 4.60, Input Layout Qualifiers.
-fn check_array_of_blocks(&mut self, block: &ast::Block) {
-    if self.name(block.name.name) == "gl_PerVertex" {
-        self.error(&rules::INVALID_REDECLARATION, block.name.span, "`gl_PerVertex` has only the one array dimension");
-    }
-    for qualifier in self.ast[block.members].iter().flat_map(|line| &self.ast[line.qualifiers]) {
-        if let ast::QualifierKind::Layout(items) = qualifier.kind && self.ast[items].iter().any(|item| self.name(item.name.name) == "location") {
-            self.error(&rules::INVALID_LAYOUT, qualifier.span, "in an array of blocks, only the block can have a `location`");
+    fn check_array_of_blocks(&mut self, block: &ast::Block) {
+        if self.name(block.name.name) == "gl_PerVertex" {
+            self.error(
+                &rules::INVALID_REDECLARATION,
+                block.name.span,
+                "`gl_PerVertex` has only the one array dimension",
+            );
+        }
+        for qualifier in self.ast[block.members].iter().flat_map(|line| &self.ast[line.qualifiers]) {
+            if let ast::QualifierKind::Layout(items) = qualifier.kind
+                && self.ast[items].iter().any(|item| self.name(item.name.name) == "location")
+            {
+                self.error(
+                    &rules::INVALID_LAYOUT,
+                    qualifier.span,
+                    "in an array of blocks, only the block can have a `location`",
+                );
+            }
         }
     }
-}
 
-fn check_offsets(&mut self, ty: Type, packing: Packing) {
+    fn check_offsets(&mut self, ty: Type, packing: Packing) {
         let has_offset = |member: &Member| member.qualifiers.layout.offset.is_some();
         let Some(block) = self.types.as_struct(ty).filter(|block| block.members.iter().any(has_offset)) else { return };
         let Parts::Struct(fields) = Layout::of(&self.types, ty, packing).parts else { return };

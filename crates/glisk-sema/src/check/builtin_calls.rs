@@ -111,7 +111,7 @@ impl Checker<'_> {
                 if row.meaning.is_pure(overload) { self.fold_formula(formula, &args) } else { List::EMPTY }
             }
             Builtin::Formula(_) => List::EMPTY,
-Builtin::Derivative(..) if self.at_least(120, 100) => self.fold_each(args[0], |part| part.like(0)),
+            Builtin::Derivative(..) if self.at_least(120, 100) => self.fold_each(args[0], |part| part.like(0)),
             _ => {
                 self.check_builtin_arguments(row, &args, span);
                 List::EMPTY
@@ -155,7 +155,10 @@ Builtin::Derivative(..) if self.at_least(120, 100) => self.fold_each(args[0], |p
                 Slot::ConstInt if matches!(row.meaning, Builtin::Texture(_)) => {
                     self.constant_outside(arg, "the component", [0, 3])
                 }
-                Slot::ConstInt => { self.require_constant(arg, "the stream"); None }
+                Slot::ConstInt => {
+                    self.require_constant(arg, "the stream");
+                    None
+                }
                 Slot::Memory if !matches!(storage, Some(Storage::Buffer | Storage::Shared)) => {
                     Some(format!("`{}` works only on `buffer` and `shared` variables", row.name))
                 }

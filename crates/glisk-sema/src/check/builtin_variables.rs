@@ -165,31 +165,32 @@ impl<'a> Checker<'a> {
     }
 
     /// The built-in struct `name`, such as `gl_FogParameters`, if there is one.
-pub(super) fn builtin_struct(&mut self, name: &str, span: Span) -> Option<Type> {
-    let row = UNIFORMS.iter().find(|row| matches!(row.element, UniformType::Struct(known, _) if known == name))?;
-    self.require(&row.gate, span, format_args!("the type `{name}`"));
-    Some(self.uniform_type(row))
-}
+    pub(super) fn builtin_struct(&mut self, name: &str, span: Span) -> Option<Type> {
+        let row = UNIFORMS.iter().find(|row| matches!(row.element, UniformType::Struct(known, _) if known == name))?;
+        self.require(&row.gate, span, format_args!("the type `{name}`"));
+        Some(self.uniform_type(row))
+    }
 
-fn uniform_qualifiers(&self) -> Qualifiers {
-    Qualifiers { precision: self.is_es().then_some(Precision::High), ..Qualifiers::default() }
-}
+    fn uniform_qualifiers(&self) -> Qualifiers {
+        Qualifiers { precision: self.is_es().then_some(Precision::High), ..Qualifiers::default() }
+    }
 
-fn uniform_type(&mut self, row: &UniformRow) -> Type {
-    let (name, lines) = match row.element {
-        UniformType::Is(ty) => return ty,
-        UniformType::Struct(name, lines) => (name, lines),
-    };
-    let (span, qualifiers) = (Span::NONE, self.uniform_qualifiers());
-    let names = lines.iter().flat_map(|&(ty, names)| names.split(' ').map(move |name| (ty, name)));
-    let members = names.map(|(ty, name)| Member { name: name.into(), ty, span, qualifiers, builtin: None });
-    let define = || self.types.add_struct(Struct { name: name.into(), span, is_block: false, members: members.collect() });
-    *self.builtin_structs.entry(name).or_insert_with(define)
-}
+    fn uniform_type(&mut self, row: &UniformRow) -> Type {
+        let (name, lines) = match row.element {
+            UniformType::Is(ty) => return ty,
+            UniformType::Struct(name, lines) => (name, lines),
+        };
+        let (span, qualifiers) = (Span::NONE, self.uniform_qualifiers());
+        let names = lines.iter().flat_map(|&(ty, names)| names.split(' ').map(move |name| (ty, name)));
+        let members = names.map(|(ty, name)| Member { name: name.into(), ty, span, qualifiers, builtin: None });
+        let define =
+            || self.types.add_struct(Struct { name: name.into(), span, is_block: false, members: members.collect() });
+        *self.builtin_structs.entry(name).or_insert_with(define)
+    }
 
-fn builtin_uniform(&mut self, name: &str, row: &UniformRow) -> Variable {
+    fn builtin_uniform(&mut self, name: &str, row: &UniformRow) -> Variable {
         let (element, qualifiers) = (self.uniform_type(row), self.uniform_qualifiers());
-let ty = row.size.map_or(element, |size| self.types.array(element, ArraySize::Fixed(size)));
+        let ty = row.size.map_or(element, |size| self.types.array(element, ArraySize::Fixed(size)));
         let initial: &[f64] = match name {
             "gl_DepthRange" => &[0.0, 1.0, 1.0],
             _ => &[],
@@ -244,9 +245,12 @@ let ty = row.size.map_or(element, |size| self.types.array(element, ArraySize::Fi
         });
         let resized = self.resize(id, ty, span);
         let fault = if declarator.initializer.is_some() {
-            "it cannot have an initial value"} else if storage == Storage::Output && self.facts.per_vertex[1].is_some() && PER_VERTEX.iter().any(|row| Some(row.builtin) == old.builtin) {
-"`gl_PerVertex` has already been redeclared"
-
+            "it cannot have an initial value"
+        } else if storage == Storage::Output
+            && self.facts.per_vertex[1].is_some()
+            && PER_VERTEX.iter().any(|row| Some(row.builtin) == old.builtin)
+        {
+            "`gl_PerVertex` has already been redeclared"
         } else if storage != old.storage {
             "its storage qualifier cannot change"
         } else if !resized && (ty != old.ty || self.types.as_array(ty).is_some()) {
@@ -344,11 +348,13 @@ let ty = row.size.map_or(element, |size| self.types.array(element, ArraySize::Fi
             let element = |ty| self.types.as_array(ty).map_or((ty, false), |(element, _)| (element, true));
             match known.iter().find(|known| known.name == member.name && element(known.ty) == element(member.ty)) {
                 Some(known) => member.builtin = known.builtin,
-                None => _ = self.error(
-                    &rules::INVALID_REDECLARATION,
-                    member.span,
-                    format!("`gl_PerVertex` has no `{}` of this type", member.name),
-                ),
+                None => {
+                    _ = self.error(
+                        &rules::INVALID_REDECLARATION,
+                        member.span,
+                        format!("`gl_PerVertex` has no `{}` of this type", member.name),
+                    )
+                }
             }
             self.check_builtin_array_size(member.builtin, self.types.dimensions(member.ty).product(), member.span);
         }

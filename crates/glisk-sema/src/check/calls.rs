@@ -86,7 +86,7 @@ impl Checker<'_> {
         }
         let ranked = !own || self.has(&features::INT_TO_UINT);
         match conversions::best(&candidates, &types, ranked) {
-Some(Callee::User(function)) => self.call_user(function, args, span),
+            Some(Callee::User(function)) => self.call_user(function, args, span),
             Some(Callee::Builtin(row, generic)) => self.call_builtin(row, generic, args, span),
             None => {
                 let name = self.name(callee.name);
@@ -129,8 +129,8 @@ Some(Callee::User(function)) => self.call_user(function, args, span),
                     ("coherent", given.coherent, taken.coherent),
                     ("volatile", given.volatile, taken.volatile),
                     // The extension forbade dropping `restrict`, and GLSL 420 allowed it.
-("restrict", given.restrict && !self.at_least(420, 310), taken.restrict),
-("readonly", given.readonly, taken.readonly),
+                    ("restrict", given.restrict && !self.at_least(420, 310), taken.restrict),
+                    ("readonly", given.readonly, taken.readonly),
                     ("writeonly", given.writeonly, taken.writeonly),
                 ];
                 if let Some((word, ..)) = pairs.into_iter().find(|&(_, given, taken)| given && !taken) {

@@ -112,10 +112,11 @@ impl Checker<'_> {
         let (scalar, gate) = match suffix {
             FloatSuffix::None => return Some(self.literal(Scalar::Float, Kind::Float.encode(value), span)),
             // Desktop drivers take it in 110 too.
-FloatSuffix::Float if !self.at_least(120, 100) => {
-self.unavailable(&features::GLSL_120, span, "the suffix `f`").severity = Severity::Warning;
-(Scalar::Float, &features::ALWAYS) }
-FloatSuffix::Float => (Scalar::Float, &features::GLSL_120),
+            FloatSuffix::Float if !self.at_least(120, 100) => {
+                self.unavailable(&features::GLSL_120, span, "the suffix `f`").severity = Severity::Warning;
+                (Scalar::Float, &features::ALWAYS)
+            }
+            FloatSuffix::Float => (Scalar::Float, &features::GLSL_120),
             FloatSuffix::Double => (Scalar::Double, &features::DOUBLES),
             FloatSuffix::Half => (Scalar::Float, &features::NEVER),
         };
@@ -140,7 +141,11 @@ FloatSuffix::Float => (Scalar::Float, &features::GLSL_120),
     fn not_a_variable(&mut self, name: Ident, entity: Option<Entity>) -> Option<ExprId> {
         let text = self.name(name.name);
         if entity.is_some() || type_name(text).is_some_and(|row| self.has(&row.gate)) {
-            let what = match entity { Some(Entity::Functions) => "a function", Some(Entity::Block) => "the name of a block", _ => "a type" };
+            let what = match entity {
+                Some(Entity::Functions) => "a function",
+                Some(Entity::Block) => "the name of a block",
+                _ => "a type",
+            };
             return self.fail(&rules::INVALID_TYPE, name.span, format!("`{text}` is {what}, not a value"));
         }
         self.undeclared(

@@ -240,7 +240,8 @@ impl Checker<'_> {
             if let Some(name) = parameter.name {
                 self.declare(name, Entity::Variable(self.module[id].parameters[index]));
             } else if !self.is_es() {
-self.error(&rules::INVALID_FUNCTION, parameter.span, "in a definition, a parameter needs a name"); }
+                self.error(&rules::INVALID_FUNCTION, parameter.span, "in a definition, a parameter needs a name");
+            }
         }
         let block = self.block_in_scope(body);
         self.scopes.close();

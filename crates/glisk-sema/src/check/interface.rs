@@ -99,7 +99,9 @@ impl Checker<'_> {
         let nested = self.types.as_struct(element).is_some_and(|definition| {
             dimensions > 0 || definition.members.iter().any(|member| member.ty.numeric().is_none())
         });
-        if self.contains(ty, forbidden) || (self.is_es() && (ends || qualifiers.patch && storage == Storage::Output) && (nested || dimensions > 1)) {
+        if self.contains(ty, forbidden)
+            || (self.is_es() && (ends || qualifiers.patch && storage == Storage::Output) && (nested || dimensions > 1))
+        {
             self.error(&rules::INVALID_TYPE, span, format!("{what} cannot be {}", self.quote(ty)));
             return;
         }
@@ -133,10 +135,12 @@ impl Checker<'_> {
         let role = self.role(storage);
         if let Some((_, span)) = written.layout.get(Key::Location) {
             let between_stages = role == Role::Varying && self.stage.is_some();
-let gate = if between_stages { features::VARYING_LOCATIONS } else { features::ATTRIBUTE_LOCATIONS };
-self.require(&gate, span, format_args!("`location` on {}", self.describe(storage)));
+            let gate = if between_stages { features::VARYING_LOCATIONS } else { features::ATTRIBUTE_LOCATIONS };
+            self.require(&gate, span, format_args!("`location` on {}", self.describe(storage)));
             // The linker checks the range of the others.
-if between_stages { self.check_range(written, Key::Location, self.types.locations(ty, false), limits::VARYINGS); }
+            if between_stages {
+                self.check_range(written, Key::Location, self.types.locations(ty, false), limits::VARYINGS);
+            }
         }
         if let Some((_, span)) =
             written.layout.get(Key::Index).filter(|&(index, _)| index > 1 || !located || self.is_es())

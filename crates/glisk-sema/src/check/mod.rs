@@ -56,8 +56,8 @@ pub struct Shader {
     /// What the parser found, and then what the checker found.
     pub diagnostics: Vec<Diagnostic>,
     pub(crate) facts: Facts,
-/// The language at the end of the text.
-pub(crate) dialect: Dialect,
+    /// The language at the end of the text.
+    pub(crate) dialect: Dialect,
 }
 
 impl Shader {
@@ -109,9 +109,9 @@ struct Checker<'a> {
     /// The built-in variables that have been named so far.
     builtins: FxHashMap<&'a str, VariableId>,
     /// The type of each block so far.
-blocks: FxHashMap<(Symbol, Storage), (Type, Span)>,
-/// The built-in structs that have been named so far.
-builtin_structs: FxHashMap<&'static str, Type>,
+    blocks: FxHashMap<(Symbol, Storage), (Type, Span)>,
+    /// The built-in structs that have been named so far.
+    builtin_structs: FxHashMap<&'static str, Type>,
     defaults: Defaults,
 }
 
@@ -142,7 +142,8 @@ impl<'a> Checker<'a> {
             overloads: FxHashMap::default(),
             subroutine_types: FxHashMap::default(),
             builtins: FxHashMap::default(),
-            blocks: FxHashMap::default(), builtin_structs: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+            builtin_structs: FxHashMap::default(),
             defaults: Defaults::default(),
         };
         checker.predeclare_precisions();
@@ -153,8 +154,8 @@ impl<'a> Checker<'a> {
         match *item {
             Item::Declaration(declaration) => self.declaration(&self.ast[declaration]),
             Item::Extension(ast::Extension { name, behavior }) => {
-                let set =
-                    Extension::from_name(self.name(name.name)).map_or_else(|| self.all_extensions(), Extension::with_implied);
+                let set = Extension::from_name(self.name(name.name))
+                    .map_or_else(|| self.all_extensions(), Extension::with_implied);
                 let update = |old: u128, on: bool| if on { old | set } else { old & !set };
                 self.dialect.extensions = update(self.dialect.extensions, behavior != Behavior::Disable);
                 self.dialect.warned = update(self.dialect.warned, behavior == Behavior::Warn);

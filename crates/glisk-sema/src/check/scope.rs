@@ -15,8 +15,8 @@ pub enum Entity {
     Member(VariableId, u32),
     Type(Type),
     Functions,
-/// The name of one or more interface blocks.
-Block,
+    /// The name of one or more interface blocks.
+    Block,
     /// A name whose absence has been reported.
     Missing,
 }

@@ -40,7 +40,9 @@ impl Checker<'_> {
             }
             (Some(_), _) => _ = self.error(&rules::INVALID_TYPE, name.span, format!("`{text}` is not a type here")),
             (None, None) => {
-if let Some(ty) = self.builtin_struct(text, name.span) { return ty; }
+                if let Some(ty) = self.builtin_struct(text, name.span) {
+                    return ty;
+                }
                 let common = "float int uint bool void vec2 vec3 vec4 ivec2 mat3 mat4 sampler2D samplerCube".split(' ');
                 let diagnostic = self.undeclared(name, "type", |entity| matches!(entity, Entity::Type(_)), common);
                 super::builtin_calls::suggest_translation(diagnostic, text);
@@ -69,7 +71,7 @@ if let Some(ty) = self.builtin_struct(text, name.span) { return ty; }
     fn array_size(&mut self, size: ast::ExprId) -> Option<u32> {
         let size = self.value(size);
         let (count, span) = (self.constant_integer(size, "an array's size")?, self.module[size].span);
-        if count <= 0  {
+        if count <= 0 {
             return self.fail(&rules::INVALID_ARRAY, span, "an array's size must be positive");
         }
         Some(count as u32)

@@ -35,7 +35,8 @@ impl Linker {
             let mut counts = [(0u32, Span::NONE); 2];
             for id in module.variables.ids() {
                 let variable = &module[id];
-                if !matches!(variable.storage, Storage::Uniform | Storage::Buffer) || self.types.as_block(variable.ty).is_none()
+                if !matches!(variable.storage, Storage::Uniform | Storage::Buffer)
+                    || self.types.as_block(variable.ty).is_none()
                 {
                     continue;
                 }
@@ -92,7 +93,7 @@ impl Linker {
     }
 
     /// Only GLSL ES 300 wants the members' `precisions` to match.
-fn match_block(&mut self, name: &str, first: &Variable, second: &Variable, precisions: bool) {
+    fn match_block(&mut self, name: &str, first: &Variable, second: &Variable, precisions: bool) {
         let spans = [first.span, second.span];
         let members = |a: &Member, b: &Member| {
             member_placement(&a.qualifiers, &b.qualifiers)

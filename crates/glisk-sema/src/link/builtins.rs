@@ -111,15 +111,23 @@ impl Linker {
     }
 
     fn check_streams(&mut self, module: &Module) {
-        if module.stage != Stage::Geometry { return; }
-let points = module.layout.output_primitive == Some(Primitive::Points);
+        if module.stage != Stage::Geometry {
+            return;
+        }
+        let points = module.layout.output_primitive == Some(Primitive::Points);
         for expr in module.exprs.items() {
             if let ExprKind::Builtin { function: Builtin::EmitVertex | Builtin::EndPrimitive, args, .. } = expr.kind
-                && let Some([stream]) = module[args].first().and_then(|&stream| module.value(stream)) {
-if stream.bits >= limits::STREAMS.into() {
-self.error(&rules::RESOURCE_LIMIT, expr.span, format!("the stream must be from 0 to {}", limits::STREAMS - 1));
-} else if stream.bits != 0 && !points {
-                self.error(&rules::INVALID_LAYOUT, expr.span, "a stream other than 0 needs `layout(points) out;`"); }
+                && let Some([stream]) = module[args].first().and_then(|&stream| module.value(stream))
+            {
+                if stream.bits >= limits::STREAMS.into() {
+                    self.error(
+                        &rules::RESOURCE_LIMIT,
+                        expr.span,
+                        format!("the stream must be from 0 to {}", limits::STREAMS - 1),
+                    );
+                } else if stream.bits != 0 && !points {
+                    self.error(&rules::INVALID_LAYOUT, expr.span, "a stream other than 0 needs `layout(points) out;`");
+                }
             }
         }
     }

@@ -13,7 +13,9 @@ impl Linker {
             self.error(&rules::MISSING_MAIN, Span::NONE, format!("the {} shader has no `main`", module.stage));
             return;
         };
-        if several_shaders { self.forward_prototypes(module, dialect); }
+        if several_shaders {
+            self.forward_prototypes(module, dialect);
+        }
         self.diagnostics.extend(call_graph::find_recursion(module, true));
         let edges = call_graph::edges(module, true);
         let mut reached = vec![false; edges.len()];
@@ -25,8 +27,10 @@ impl Linker {
                 }
                 open.push(callee.index());
                 if module[callee].body.is_none() {
-                    let message = format!("`{}` is called, but no {} shader defines it", module[callee].name, module.stage);
-                    self.error(&rules::UNDEFINED_FUNCTION, module[call.expr].span, message).label(module[callee].span, "declared here");
+                    let message =
+                        format!("`{}` is called, but no {} shader defines it", module[callee].name, module.stage);
+                    self.error(&rules::UNDEFINED_FUNCTION, module[call.expr].span, message)
+                        .label(module[callee].span, "declared here");
                 }
             }
         }
@@ -41,13 +45,15 @@ impl Linker {
     /// conversions (GLSL 4.60, Function Definitions).
     fn forward_prototypes(&self, module: &mut Module, dialect: &Dialect) {
         let prototypes: Vec<_> = module.functions.ids().filter(|&id| module[id].body.is_none()).collect();
-        
+
         let mut defined: Vec<_> = module.functions.ids().filter(|&id| module[id].body.is_some()).collect();
         defined.sort_by_key(|&id| &module[id].name);
         for prototype in prototypes {
             let (own, name) = (module.parameters(prototype), &module[prototype].name);
             let types: Vec<_> = own.iter().map(|&(ty, _)| ty).collect();
-            let named = defined[defined.partition_point(|&id| module[id].name < *name)..].iter().take_while(|&&id| module[id].name == *name);
+            let named = defined[defined.partition_point(|&id| module[id].name < *name)..]
+                .iter()
+                .take_while(|&&id| module[id].name == *name);
             let candidates: Vec<_> = named
                 .filter(|&&id| module[id].result == module[prototype].result)
                 .map(|&id| (id, module.parameters(id)))
@@ -65,10 +71,15 @@ fn forward(module: &mut Module, prototype: FunctionId, target: FunctionId) {
     let (span, result) = (module[prototype].span, module[prototype].result);
     let expr = |kind, ty| Expr { kind, ty, span, precision: None, value: List::EMPTY };
     let mut args = Vec::new();
-    for (parameter, (ty, direction)) in module[prototype].parameters.clone().into_iter().zip(module.parameters(target)) {
+    for (parameter, (ty, direction)) in module[prototype].parameters.clone().into_iter().zip(module.parameters(target))
+    {
         let own = module[parameter].ty;
         let arg = module.exprs.add(expr(ExprKind::Variable(parameter), own));
-        args.push(if direction == Direction::In && own != ty { module.exprs.add(expr(ExprKind::Convert(arg), ty)) } else { arg });
+        args.push(if direction == Direction::In && own != ty {
+            module.exprs.add(expr(ExprKind::Convert(arg), ty))
+        } else {
+            arg
+        });
     }
     let args = module.expr_lists.add_list(args);
     let call = module.exprs.add(expr(ExprKind::Call { function: target, args }, result));

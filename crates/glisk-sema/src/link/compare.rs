@@ -103,11 +103,16 @@ impl Linker {
             _ => return whole(),
         };
         self.compare_members(a, b, members)
-}
+    }
 
-/// Compares two structs, whatever their names.
-pub(super) fn compare_members(&self, a: &Struct, b: &Struct, members: &dyn Fn(&Member, &Member) -> Mismatch) -> Option<Difference> {
-let found = a.members.iter().zip(&b.members).find_map(|(a, b)| {
+    /// Compares two structs, whatever their names.
+    pub(super) fn compare_members(
+        &self,
+        a: &Struct,
+        b: &Struct,
+        members: &dyn Fn(&Member, &Member) -> Mismatch,
+    ) -> Option<Difference> {
+        let found = a.members.iter().zip(&b.members).find_map(|(a, b)| {
             let spans = [a.span, b.span];
             if let Some(names) = differ(&a.name, &b.name, |name| format!("declared with the member `{name}`")) {
                 return Some(Difference::new(spans, names));

@@ -7,8 +7,8 @@ use crate::arena::shifted;
 use crate::call_graph::Call;
 use crate::types::MemberIdentity;
 use crate::{
-    Case, Expr, ExprId, ExprKind, FunctionId, Id, Member, Module, Stmt, StmtId, StmtKind,
-    Struct, Type, TypeKind, Types, VariableId,
+    Case, Expr, ExprId, ExprKind, FunctionId, Id, Member, Module, Stmt, StmtId, StmtKind, Struct, Type, TypeKind,
+    Types, VariableId,
 };
 
 /// All that tells one struct from another, apart from where it is defined.
@@ -59,8 +59,7 @@ impl<'a> TypeMap<'a> {
 
 impl Linker {
     pub(super) fn intern_struct(&mut self, definition: Struct) -> Type {
-        let members =
-            definition.members.iter().map(Member::identity);
+        let members = definition.members.iter().map(Member::identity);
         let key = (definition.name.clone(), definition.is_block, members.collect());
         *self.structs.entry(key).or_insert_with(|| self.types.add_struct(definition))
     }

@@ -18,10 +18,16 @@ struct Claim<'a> {
 
 impl Linker {
     pub(super) fn assign_locations(&mut self, module: &Module, program: &mut Program) {
-        match module.stage { Stage::Vertex => program.attributes = self.ports(module, Storage::Input, limits::ATTRIBUTES), Stage::Fragment => program.outputs = self.ports(module, Storage::Output, limits::DRAW_BUFFERS), _ => {} }
-// Locations out of range are not walked.
-if self.sound().is_none() { return; }
-// Desktop attributes may alias.
+        match module.stage {
+            Stage::Vertex => program.attributes = self.ports(module, Storage::Input, limits::ATTRIBUTES),
+            Stage::Fragment => program.outputs = self.ports(module, Storage::Output, limits::DRAW_BUFFERS),
+            _ => {}
+        }
+        // Locations out of range are not walked.
+        if self.sound().is_none() {
+            return;
+        }
+        // Desktop attributes may alias.
         if module.stage != Stage::Vertex || module.version.is_es() {
             self.check_overlaps(module, Storage::Input);
         }
@@ -98,9 +104,13 @@ if self.sound().is_none() { return; }
             let free = (0..(limit + 1).saturating_sub(count)).find(|&location| taken & set(location) == 0);
             match layout.location.or(colours.then_some(0)).or(free) {
                 Some(location) if location + count > limit => {
-self.error(&rules::RESOURCE_LIMIT, variable.span, format!("`{}` does not fit in the {limit} locations", variable.name));
-}
-Some(location) => {
+                    self.error(
+                        &rules::RESOURCE_LIMIT,
+                        variable.span,
+                        format!("`{}` does not fit in the {limit} locations", variable.name),
+                    );
+                }
+                Some(location) => {
                     taken |= set(location);
                     let (component, index) = (layout.component.unwrap_or(0), layout.index.unwrap_or(0));
                     ports.push(Port {

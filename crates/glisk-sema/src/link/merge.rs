@@ -8,8 +8,8 @@ use super::copy::{Moves, TypeMap};
 use super::{Linker, Merged};
 use crate::arena::shifted;
 use crate::{
-    ArraySize, ExprId, Function, FunctionId, Member, Module, Shader, StmtId, StmtKind, Storage, Struct,
-    Subroutine, Type, Variable, VariableId, rules,
+    ArraySize, ExprId, Function, FunctionId, Member, Module, Shader, StmtId, StmtKind, Storage, Struct, Subroutine,
+    Type, Variable, VariableId, rules,
 };
 
 /// What the shaders so far have declared.
@@ -221,10 +221,11 @@ impl Linker {
         for shader in shaders {
             for &(span, layout) in &shader.facts.layouts {
                 match layout.conflict_among(&earlier) {
-                    Some((what, other)) => _ = 
-                        self.error(&rules::LINK_MISMATCH, span, format!("another shader has another {what}"))
-                            .label(other, "declared here"),
-                    ,
+                    Some((what, other)) => {
+                        _ = self
+                            .error(&rules::LINK_MISMATCH, span, format!("another shader has another {what}"))
+                            .label(other, "declared here")
+                    }
                     None => earlier.push((span, layout)),
                 }
             }

@@ -12,8 +12,10 @@ impl Linker {
         let uniforms = self.uniform_sizes(stages);
         for stage in stages {
             let indexed: Vec<_> = stage.highest_index.keys().map(|&(variable, _)| variable).collect();
-            let lacks_size =
-                |id: &VariableId| stage.module[*id].per_vertex || self.types.summary(stage.module[*id].ty).contents & Summary::HAS_UNSIZED != 0;
+            let lacks_size = |id: &VariableId| {
+                stage.module[*id].per_vertex
+                    || self.types.summary(stage.module[*id].ty).contents & Summary::HAS_UNSIZED != 0
+            };
             let mut ids: Vec<_> = stage.module.variables.ids().filter(lacks_size).chain(indexed).collect();
             ids.sort_by_key(|id| id.index());
             ids.dedup();
@@ -56,10 +58,17 @@ impl Linker {
         if let Some(mut block) = self.types.as_block(variable.ty).cloned() {
             for (index, member) in block.members.iter_mut().enumerate() {
                 let used = stage.highest_index.get(&(id, Some(index as u32))).copied();
-                if variable.storage == Storage::Buffer && used.is_none() && matches!(self.types.as_array(member.ty), Some((_, ArraySize::Unsized))) {
-self.error(&rules::INVALID_ARRAY, member.span, "this array needs a size, since it is not the block's last member");
-}
-member.ty = self.outer_size(member.ty, None, used, (&member.name, member.span));
+                if variable.storage == Storage::Buffer
+                    && used.is_none()
+                    && matches!(self.types.as_array(member.ty), Some((_, ArraySize::Unsized)))
+                {
+                    self.error(
+                        &rules::INVALID_ARRAY,
+                        member.span,
+                        "this array needs a size, since it is not the block's last member",
+                    );
+                }
+                member.ty = self.outer_size(member.ty, None, used, (&member.name, member.span));
             }
             let block = self.intern_struct(block);
             ty = self.with_element(ty, block);

@@ -73,13 +73,13 @@ impl Linker {
                 .or_else(|| compare::varying(version, a, b))
         };
         let types = [output, input].map(|variable| self.vertex_type(variable));
-let difference = match types.map(|ty| self.types.as_struct(ty)) {
-    [Some(a), Some(b)] if place(input).is_some() => self.compare_members(a, b, &members),
-    _ => self.compare_types(types, spans, &members),
-};
-let difference = difference.or_else(
-                || Some(Difference::new(spans, compare::varying(version, &output.qualifiers, &input.qualifiers)?)),
-            );
+        let difference = match types.map(|ty| self.types.as_struct(ty)) {
+            [Some(a), Some(b)] if place(input).is_some() => self.compare_members(a, b, &members),
+            _ => self.compare_types(types, spans, &members),
+        };
+        let difference = difference.or_else(|| {
+            Some(Difference::new(spans, compare::varying(version, &output.qualifiers, &input.qualifiers)?))
+        });
         if let Some(difference) = difference {
             self.mismatch(&self.interface_name(input), difference, &format!("the {} shader", before.stage));
         } else if output.qualifiers.layout.stream.is_some_and(|stream| stream != 0) {
@@ -91,7 +91,8 @@ let difference = difference.or_else(
     /// Drivers link older desktop shaders all the same, and the input reads zero.
     fn unmatched(&mut self, before: &Module, module: &Module, input: &Variable) {
         let name = self.interface_name(input);
-        let strict = module.version.at_least(420, 100) || self.types.as_block(input.ty).is_some() || place(input).is_some();
+        let strict =
+            module.version.at_least(420, 100) || self.types.as_block(input.ty).is_some() || place(input).is_some();
         let wanted =
             place(input).map_or_else(|| "of that name".into(), |(location, _)| format!("at location {location}"));
         let message = format!(

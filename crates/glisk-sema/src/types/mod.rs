@@ -349,11 +349,11 @@ impl Types {
     }
 
     /// The definition of the block that `ty` is, or is an array of.
-pub fn as_block(&self, ty: Type) -> Option<&Struct> {
-    self.as_struct(self.innermost(ty)).filter(|definition| definition.is_block)
-}
+    pub fn as_block(&self, ty: Type) -> Option<&Struct> {
+        self.as_struct(self.innermost(ty)).filter(|definition| definition.is_block)
+    }
 
-/// What `[]` gives, and how many there are if that is fixed: elements, columns or components.
+    /// What `[]` gives, and how many there are if that is fixed: elements, columns or components.
     pub fn indexed(&self, ty: Type) -> Option<(Type, Option<u32>)> {
         match self.kind(ty) {
             TypeKind::Array { element, size: ArraySize::Fixed(count) } => Some((element, Some(count))),
