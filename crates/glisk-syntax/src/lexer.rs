@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::ast::BinaryOp;
-use crate::symbol::Interner;
+use crate::symbol::{Interner, eight_bytes};
 use crate::token::{Gap, Kind, Numbers, Token};
 use crate::{File, Span, number};
 
@@ -48,13 +48,22 @@ impl Lexer {
     /// Whether the file's next token is the `#` of `#version`.
     pub fn at_version(&mut self) -> bool {
         self.skip_blanks::<true>();
-        let (at, gap) = (self.at, self.gap);
+        let place = self.place();
         let found = self.rest().starts_with(b"#") && {
             self.at += 1;
             self.directive_name() == "version"
         };
-        (self.at, self.gap) = (at, gap);
+        self.go_back(place);
         found
+    }
+
+    /// The current place, for [`Lexer::go_back`].
+    pub fn place(&self) -> (usize, Gap) {
+        (self.at, self.gap)
+    }
+
+    pub fn go_back(&mut self, place: (usize, Gap)) {
+        (self.at, self.gap) = place;
     }
 
     /// Reads the word that follows a `#`, which may be empty.
@@ -124,14 +133,17 @@ impl Lexer {
     #[inline(always)]
     fn skip_blanks<const LINES: bool>(&mut self) {
         let bytes = self.text.as_bytes();
-        let (mut at, mut gap) = (self.at, self.gap);
+        // A single space is as common as none, so it is passed without a branch to mispredict.
+        let spaced = bytes.get(self.at) == Some(&b' ');
+        let (mut at, mut gap) =
+            (self.at + usize::from(spaced), self.gap.max(if spaced { Gap::Space } else { Gap::None }));
         while let Some(&byte) = bytes.get(at) {
-            if byte > b'/' {
+            if (byte > b' ') & (byte != b'/') {
                 break;
             }
             match (byte, bytes.get(at + 1)) {
-                (b' ' | b'\t' | 0x0b | 0x0c, _) => at += 1,
-                (b'\n' | b'\r', _) if LINES => (at, gap) = (at + 1, Gap::Line),
+                (b' ' | b'\t' | 0x0b | 0x0c, _) => at = spaces_end(bytes, at + 1),
+                (b'\n' | b'\r', _) if LINES => (at, gap) = (spaces_end(bytes, at + 1), Gap::Line),
                 (b'/', Some(b'/')) => at += memchr::memchr2(b'\n', b'\r', &bytes[at..]).unwrap_or(bytes.len() - at),
                 (b'/', Some(b'*')) => {
                     let end = comment_end(bytes, at + 2);
@@ -192,19 +204,32 @@ fn comment_end(bytes: &[u8], start: usize) -> Option<usize> {
     memchr::memchr_iter(b'/', rest).find(|&at| rest[..at].ends_with(b"*")).map(|at| start + at + 1)
 }
 
-static IN_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
+/// One in each byte of a word. Runs are measured eight bytes at a time, since their lengths cannot be predicted.
+const EACH: u64 = u64::MAX / 255;
 
+/// Passes up to eight spaces.
 #[inline(always)]
-fn word_end(bytes: &[u8], start: usize) -> usize {
-    start + bytes[start..].iter().take_while(|&&byte| IN_WORD[byte as usize]).count()
+fn spaces_end(bytes: &[u8], start: usize) -> usize {
+    start + (eight_bytes(bytes, start) ^ (EACH * u64::from(b' '))).trailing_zeros() as usize / 8
+}
+
+/// Passes letters, digits and underscores.
+#[inline(always)]
+fn word_end(bytes: &[u8], mut at: usize) -> usize {
+    // Sets the top bit of each byte that is in the range, given bytes without it.
+    let within = |low7: u64, first: u8, last: u8| {
+        (low7 + EACH * u64::from(0x80 - first)) & !(low7 + EACH * u64::from(0x7f - last))
+    };
+    loop {
+        let chunk = eight_bytes(bytes, at);
+        let low7 = chunk & (EACH * 0x7f);
+        let in_word = within(low7 | (EACH * 0x20), b'a', b'z') | within(low7, b'0', b'9') | within(low7, b'_', b'_');
+        let length = ((!in_word | chunk) & (EACH * 0x80)).trailing_zeros() as usize / 8;
+        at += length;
+        if length < 8 {
+            return at;
+        }
+    }
 }
 
 /// The kind, the data and the end of the token at `start`.
@@ -222,7 +247,7 @@ pub(crate) fn scan(text: &str, start: usize, names: &mut Interner, numbers: &mut
     let (kind, length) = match first {
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
             let end = word_end(bytes, start + 1);
-            return (Kind::Ident, names.intern(&text[start..end]).0, end);
+            return (Kind::Ident, names.intern_part(text, start..end).0, end);
         }
         b'.' if !peek(1).is_ascii_digit() => (Kind::Dot, 1),
         b'0'..=b'9' | b'.' => {

@@ -59,9 +59,30 @@ fn float(text: &str, end: usize) -> Result<ExprKind, String> {
         "hf" | "HF" => FloatSuffix::Half,
         _ => return Err(malformed(text)),
     };
+    if suffix != FloatSuffix::Double
+        && let Some(value) = short_decimal(digits.as_bytes())
+    {
+        return Ok(ExprKind::Float { value: value.into(), suffix });
+    }
     // Going through a double would round twice.
     let value = if suffix == FloatSuffix::Double { digits.parse() } else { digits.parse::<f32>().map(f64::from) };
     Ok(ExprKind::Float { value: value.map_err(|_| malformed(text))?, suffix })
+}
+
+/// The value of at most seven digits around a point. They and the power of ten are exact, so dividing rounds once.
+fn short_decimal(text: &[u8]) -> Option<f32> {
+    if text.len() > 8 {
+        return None;
+    }
+    let (mut digits, mut scale, mut step) = (0u32, 1u32, 1);
+    for &byte in text {
+        match byte {
+            b'.' => step = 10,
+            b'0'..=b'9' => (digits, scale) = (10 * digits + u32::from(byte - b'0'), scale * step),
+            _ => return None,
+        }
+    }
+    Some(digits as f32 / scale as f32)
 }
 
 fn malformed(text: &str) -> String {

@@ -199,6 +199,7 @@ impl Sources {
     }
 
     /// The text of a symbol.
+    #[inline]
     pub fn name(&self, symbol: Symbol) -> &str {
         self.names.name(symbol)
     }

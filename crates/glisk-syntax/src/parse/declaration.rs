@@ -59,7 +59,9 @@ impl Parser<'_> {
         if self.is_at(Kind::Ident) && self.peek(1) == Kind::LeftParen {
             return Some(DeclarationKind::Function(self.prototype(qualifiers, ty)));
         }
-        let declarators = if self.at_end_of_type(ty) { List::EMPTY } else { self.declarators(true) };
+        // The grammar lets the first declarator be empty.
+        let declarators =
+            if !self.eat(Kind::Comma) && self.at_end_of_type(ty) { List::EMPTY } else { self.declarators(true) };
         let useless = self.recovering && declarators.is_empty() && matches!(ty.base, TypeBase::Named(_));
         (!useless).then_some(DeclarationKind::Variables(Variables { qualifiers, ty, declarators }))
     }

@@ -151,7 +151,10 @@ impl Parser<'_> {
         if self.is_at(Kind::Ident) {
             return Some(self.word());
         }
-        if self.token.kind.is_word() && matches!(self.peek(1), Kind::Assign(_) | Kind::Semicolon | Kind::Comma) {
+        let is_qualifier = matches!(self.token.kind, Kind::Qualifier(_) | Kind::Precision(_));
+        let as_name = matches!(self.peek(1), Kind::Assign(_) | Kind::Semicolon | Kind::Comma)
+            || is_qualifier && matches!(self.peek(1), Kind::LeftParen | Kind::RightParen | Kind::LeftBracket);
+        if self.token.kind.is_word() && as_name {
             let message = format!("{} is a keyword, so it cannot be a name", self.found());
             self.error(Diagnostic::error(&rules::RESERVED_WORD, self.token.span, message));
         }

@@ -134,6 +134,7 @@ impl<'a> Preprocessor<'a> {
     fn run(mut self) -> (Output, Option<Version>) {
         self.start();
         loop {
+            self.copy_plain_tokens();
             let mut token = self.next_token();
             match token.kind {
                 Kind::Ident => {
@@ -160,6 +161,24 @@ impl<'a> Preprocessor<'a> {
         self.finish()
     }
 
+    /// Copies the file's tokens to the output, up to one that needs more than that. Most tokens go this way.
+    #[inline(never)]
+    fn copy_plain_tokens(&mut self) {
+        while self.pending.is_empty() && self.out.tokens.len() < limits::TOKENS {
+            let place = self.input.lexer.place();
+            let token = self.input.lexer.next(&mut self.sources.names, &mut self.out.numbers);
+            let kind = match token.kind {
+                Kind::Ident => match self.word(token.symbol()) {
+                    Word { definition: None, inactive: false, forbidden: false, kind } => kind,
+                    _ => return self.input.lexer.go_back(place),
+                },
+                Kind::Invalid | Kind::Hash | Kind::Paste | Kind::End => return self.input.lexer.go_back(place),
+                kind => kind,
+            };
+            self.out.tokens.push(Token { kind, ..token });
+        }
+    }
+
     fn finish(mut self) -> (Output, Option<Version>) {
         let end = self.out.tokens.last().map_or(self.input.lexer.here(), |last| last.span.after());
         self.out.tokens.push(Token { gap: Gap::Line, ..Token::new(Kind::End, 0, end) });
@@ -181,7 +200,6 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token before macro expansion, with directives carried out.
-    #[inline(always)]
     fn next_token(&mut self) -> Token {
         loop {
             if let Some(token) = self.pending.pop() {
@@ -213,6 +231,7 @@ impl<'a> Preprocessor<'a> {
         self.words[symbol.index()]
     }
 
+    #[inline(never)]
     fn learn_word(&mut self) {
         let symbol = Symbol(self.words.len() as u32);
         let definition = self.predefined(symbol);

@@ -12,6 +12,8 @@ pub(super) struct Dialect {
     pub version: Version,
     pub target: Target,
     pub shadertoy: Option<ShadertoyPass>,
+    /// Whether the file declares some of Shadertoy's uniforms itself, as those adapted for other viewers do.
+    pub own_uniforms: bool,
 }
 
 /// The ways to read `code`, the likeliest first.
@@ -29,7 +31,7 @@ pub(super) fn candidates(code: &Code, settings: &Settings, has_stage: bool) -> V
         _ if let Some(version) = settings.version => vec![opengl(version)],
         Some(Target::WebGl) if has_main || has_stage => vec![webgl_1],
         Some(Target::WebGl) => vec![webgl_2, webgl_1],
-        _ if !has_main && !has_stage => vec![opengl(NEWEST), opengl(Version::desktop(120)), webgl_2],
+        _ if !has_main && !has_stage => vec![opengl(NEWEST), opengl(Version::desktop(120)), webgl_2, webgl_1],
         // The editors for such files run them in a browser or on the desktop.
         _ if book_of_shaders() => vec![webgl_1, opengl(Version::desktop(120)), opengl(NEWEST)],
         _ if code.mentions("precision") => vec![opengl(Version::es(100)), opengl(Version::desktop(110))],
@@ -39,8 +41,13 @@ pub(super) fn candidates(code: &Code, settings: &Settings, has_stage: bool) -> V
         version: settings.version.unwrap_or(version),
         target: settings.target.unwrap_or(target),
         shadertoy,
+        own_uniforms: false,
     };
-    guesses.into_iter().map(dialect).collect()
+    let mut dialects: Vec<_> = guesses.into_iter().map(dialect).collect();
+    if shadertoy.is_some() && code.mentions("uniform") {
+        dialects.push(Dialect { own_uniforms: true, ..dialects[0] });
+    }
+    dialects
 }
 
 /// A file's text without its comments. The guesses here come before preprocessing, which depends on them.

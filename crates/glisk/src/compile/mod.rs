@@ -135,7 +135,9 @@ impl Compilation {
 
     fn check_as(&mut self, loaded: &Loaded, dialect: Dialect) -> Checked {
         let settings = &loaded.shader.settings;
-        let host = dialect.shadertoy.map(|pass| self.sources.add("<Shadertoy>", pass.prelude(&loaded.code)));
+        let host = dialect
+            .shadertoy
+            .map(|pass| self.sources.add("<Shadertoy>", pass.prelude(dialect.own_uniforms.then_some(&loaded.code))));
         let options = Options {
             default_version: dialect.version,
             target: dialect.target,
@@ -151,7 +153,12 @@ impl Compilation {
             return Checked { stage, module: None, diagnostics: unit.diagnostics };
         }
         let module = glisk_sema::check(&self.sources, &unit, CheckOptions { stage, target: dialect.target });
-        let reported = module.diagnostics.iter().filter(|diagnostic| !is_allowed(diagnostic, &settings.allow));
+        // A library is never run, and may rely on what includes it, so there any rule can be waived.
+        let waived = |found: &Diagnostic| match stage {
+            Some(_) => is_allowed(found, &settings.allow),
+            None => is_named(found, &settings.allow),
+        };
+        let reported = module.diagnostics.iter().filter(|found| !waived(found));
         Checked { stage, diagnostics: reported.cloned().collect(), module: Some(module) }
     }
 
@@ -188,6 +195,9 @@ impl Compilation {
 }
 
 fn is_allowed(diagnostic: &Diagnostic, allowed: &[String]) -> bool {
-    allowed.iter().any(|name| name == diagnostic.rule.name)
-        && (!diagnostic.is_error() || WAIVABLE.contains(&diagnostic.rule))
+    is_named(diagnostic, allowed) && (!diagnostic.is_error() || WAIVABLE.contains(&diagnostic.rule))
+}
+
+fn is_named(diagnostic: &Diagnostic, rules: &[String]) -> bool {
+    rules.iter().any(|name| name == diagnostic.rule.name)
 }

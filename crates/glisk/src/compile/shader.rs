@@ -37,7 +37,8 @@ pub struct Settings {
     pub preludes: Vec<Shader>,
     /// What the host puts after the shader.
     pub epilogues: Vec<Shader>,
-    /// The names of rules not to report. Errors that leave the shader without a meaning are reported all the same.
+    /// The names of rules not to report. Except in a library, errors that leave the shader without a meaning are
+    /// reported all the same.
     pub allow: Vec<String>,
     /// The kind of Shadertoy pass that this is. A file with `mainImage` and no `main` is recognised without it.
     pub shadertoy: Option<ShadertoyPass>,

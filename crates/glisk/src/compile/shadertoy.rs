@@ -82,13 +82,13 @@ void main() {
 ";
 
 impl ShadertoyPass {
-    /// The text to put before `code`. Files adapted for other viewers declare some uniforms themselves.
-    pub(super) fn prelude(&self, code: &Code) -> String {
+    /// The text to put before a shader, without the uniforms that `own` declares.
+    pub(super) fn prelude(&self, own: Option<&Code>) -> String {
         let sampler = |channel| ["sampler2D", "samplerCube", "sampler3D"][channel as usize];
         let channels = CHANNELS.into_iter().zip(self.channels).map(|(name, channel)| (sampler(channel), name, ""));
-        let (mut text, has_own) = (String::from(START), code.mentions("uniform"));
+        let mut text = String::from(START);
         for (ty, name, size) in UNIFORMS.into_iter().chain(channels) {
-            if !has_own || !code.declares_uniform(name) {
+            if !own.is_some_and(|code| code.declares_uniform(name)) {
                 text.extend(["uniform ", ty, " ", name, size, ";\n"]);
             }
         }
