@@ -251,20 +251,11 @@ impl Checker<'_> {
                 "this member needs a `location`, since others have one and the block has none",
             );
         }
-        let (mut next, mut taken) = (block, Vec::new());
+        let mut next = block;
         for member in members {
             let location = &mut member.qualifiers.layout.location;
             *location = location.or(next);
-            let Some(first) = *location else { continue };
-            let end = *next.insert(first.saturating_add(self.types.locations(member.ty, false)));
-            // Desktop members may share a location by components, which the linker checks.
-            if self.is_es() && taken.len() < limits::VARYINGS as usize {
-                if let Some(&(_, _, other)) = taken.iter().find(|&&(start, stop, _)| start < end && first < stop) {
-                    self.error(&rules::LOCATION_OVERLAP, member.span, "this member's location is already used")
-                        .label(other, "used here");
-                }
-                taken.push((first, end, member.span));
-            }
+            next = location.map(|location| location.saturating_add(self.types.locations(member.ty, false)));
         }
     }
 

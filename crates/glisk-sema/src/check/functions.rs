@@ -1,5 +1,6 @@
 //! Functions and subroutines (GLSL 4.60, Function Definitions).
 
+use glisk_syntax::Target;
 use glisk_syntax::ast::QualifierWord::*;
 use glisk_syntax::ast::{self, Ident, TypeBase};
 
@@ -185,8 +186,10 @@ impl Checker<'_> {
             return id;
         };
         let (old, defines) = (&self.module[earlier], declared.body.is_some());
+        // Browsers do not compare precisions, and a host's prototype often comes before the shader's own defaults.
+        let precisions = self.is_es() && self.target != Target::WebGl;
         let differs = |a: &Qualifiers, b: &Qualifiers| {
-            (a.constant, a.memory) != (b.constant, b.memory) || (self.is_es() && a.precision != b.precision)
+            (a.constant, a.memory) != (b.constant, b.memory) || (precisions && a.precision != b.precision)
         };
         let mut pairs =
             old.parameters.iter().zip(&function.parameters).map(|(&a, &b)| (&self.module[a], &self.module[b]));
