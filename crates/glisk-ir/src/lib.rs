@@ -25,3 +25,8 @@ pub use run::{Binding, MAX_WORDS, Pause, Timeout, Watchdog};
 fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, level)
 }
+
+/// TUNE
+pub fn tune(name: &str, default: u32) -> u32 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}

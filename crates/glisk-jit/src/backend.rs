@@ -19,8 +19,13 @@ impl Backend {
         [Backend::Avx512, Backend::Avx2, Backend::Portable].into_iter().filter(|backend| backend.is_available())
     }
 
-    /// Whether this processor can run it.
+    /// Whether it can run here.
     pub fn is_available(self) -> bool {
+        self.is_native() || (cfg!(all(feature = "emulator", target_arch = "x86_64")) && self == Backend::Avx512)
+    }
+
+    /// Whether this processor can run it without the emulator that tests use.
+    pub fn is_native(self) -> bool {
         #[cfg(target_arch = "x86_64")]
         macro_rules! has {
             ($($feature:tt)*) => { $(is_x86_feature_detected!($feature))&&* };
@@ -36,9 +41,9 @@ impl Backend {
 }
 
 impl Default for Backend {
-    /// The fastest that can run here.
+    /// The fastest that this processor has.
     fn default() -> Self {
-        Self::available().next().unwrap_or(Backend::Portable)
+        Self::available().find(|backend| backend.is_native()).unwrap_or(Backend::Portable)
     }
 }
 

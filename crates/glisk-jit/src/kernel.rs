@@ -1,6 +1,8 @@
 //! A compiled function, on whichever back end.
 
 use crate::Backend;
+#[cfg(target_arch = "x86_64")]
+use crate::x86::{self, Isa, Native};
 use glisk_ir::portable::{self, Interpreter};
 use glisk_ir::{Binding, Function, Mode, Pause, Plan, Timeout, passes};
 use std::time::Duration;
@@ -36,11 +38,23 @@ pub enum CompileError {
 /// A function that is ready to run, on any number of threads at once.
 pub struct Kernel {
     lanes: u32,
-    code: Interpreter,
+    code: Code,
+}
+
+enum Code {
+    Portable(Interpreter),
+    #[cfg(target_arch = "x86_64")]
+    Native(Native),
 }
 
 /// The values and local arrays of one batch. It can be used for any number of runs of the kernel that made it.
-pub struct Frame(portable::State);
+pub struct Frame(State);
+
+enum State {
+    Portable(portable::State),
+    #[cfg(target_arch = "x86_64")]
+    Native(x86::State),
+}
 
 impl Kernel {
     /// Compiles `function`.
@@ -55,8 +69,14 @@ impl Kernel {
             true => (passes::optimize(function), Mode::Optimize),
             false => (passes::expand(function), Mode::Verbatim),
         };
+        #[cfg(target_arch = "x86_64")]
+        if options.backend != Backend::Portable {
+            let isa = if options.backend == Backend::Avx2 { Isa::Avx2 } else { Isa::Avx512 };
+            let lanes = x86::choose_lanes(&function, isa, options.max_lanes);
+            return Ok(Kernel { lanes, code: Code::Native(Native::new(Plan::new(&function, lanes, mode), isa)?) });
+        }
         let lanes = 1 << options.max_lanes.clamp(8, 64).ilog2();
-        Ok(Kernel { lanes, code: Interpreter::new(Plan::new(&function, lanes, mode)) })
+        Ok(Kernel { lanes, code: Code::Portable(Interpreter::new(Plan::new(&function, lanes, mode))) })
     }
 
     /// How many lanes a batch has.
@@ -66,7 +86,11 @@ impl Kernel {
 
     /// A frame for a batch that has not started.
     pub fn frame(&self) -> Frame {
-        Frame(self.code.state())
+        Frame(match &self.code {
+            Code::Portable(code) => State::Portable(code.state()),
+            #[cfg(target_arch = "x86_64")]
+            Code::Native(code) => State::Native(code.state()),
+        })
     }
 
     /// Runs the function until it ends or comes to a barrier. A slot that `bindings` lacks is an empty buffer.
@@ -77,6 +101,12 @@ impl Kernel {
     /// # Panics
     /// If another kernel made the frame.
     pub fn run(&self, frame: &mut Frame, bindings: &[Binding], limit: Duration) -> Result<Pause, Timeout> {
-        self.code.run(&mut frame.0, bindings, limit)
+        match (&self.code, &mut frame.0) {
+            (Code::Portable(code), State::Portable(state)) => code.run(state, bindings, limit),
+            #[cfg(target_arch = "x86_64")]
+            (Code::Native(code), State::Native(state)) => code.run(state, bindings, limit),
+            #[cfg(target_arch = "x86_64")]
+            _ => panic!("the frame belongs to another kernel"),
+        }
     }
 }

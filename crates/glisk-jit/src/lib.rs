@@ -16,6 +16,10 @@
 
 mod backend;
 mod kernel;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use backend::Backend;
 pub use kernel::{CompileError, Frame, Kernel, Options};
+
+use glisk_ir::tune; // TUNE

@@ -140,22 +140,9 @@ impl<'a, 'p> Lowering<'a, 'p> {
     }
 
     fn construct(&mut self, ty: Type, args: &[ExprId]) -> Result<Scalars<'a>> {
-        let mut parts = Scalars::new();
-        for &arg in args {
-            parts.extend(self.expr(arg)?);
-        }
-        let Some(Numeric { columns, rows, .. }) = ty.numeric() else { return Ok(parts) };
-        let (columns, rows) = (usize::from(columns), usize::from(rows));
-        let source = shaped(self.module[args[0]].ty, converted(ty, &parts));
-        let identity = |column, row, diagonal| if column == row { diagonal } else { source[0].like(0) };
-        let built = Tensor::from_fn(columns, rows, |column, row| match source.len() {
-            1 if columns > 1 => identity(column, row, source[0]),
-            1 => source[0],
-            _ if columns == 1 || args.len() > 1 || source.columns() == 1 => source[column * rows + row],
-            _ if column < source.columns() && row < source.rows() => source.at(column, row),
-            _ => identity(column, row, source[0].like(1)),
-        });
-        Ok(built.iter().copied().collect())
+        let Some(numeric) = ty.numeric() else { return Ok(self.all(args)?.into()) };
+        let args: Vec<Tensor> = args.iter().map(|&arg| self.tensor(arg)).collect::<Result<_>>()?;
+        Ok(numeric.construct(&args).iter().copied().collect())
     }
 
     fn length(&mut self, array: ExprId) -> Result<Num<'a>> {

@@ -1,0 +1,269 @@
+//! Register allocation in one pass over the code. When a register is needed, the value that is read last makes way.
+//!
+//! Spilled values and constants serve as memory operands, so most need no reload.
+
+use super::Isa;
+use super::assembler::{Address, Assembler, FRAME, Operand, POOL, Real};
+use super::machine::{Action, Home, Machine, Virtual};
+use glisk_ir::Lifetimes;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// What the registers hold at one point.
+#[derive(Clone)]
+pub struct Held {
+    pub values: [Virtual; 40],
+    /// The registers that are in use.
+    pub used: u64,
+    /// The registers whose values are not in memory.
+    pub dirty: u64,
+}
+
+impl Held {
+    pub const EMPTY: Held = Held { values: [Virtual::NONE; 40], used: 0, dirty: 0 };
+
+    pub fn put(&mut self, real: Real, value: Virtual, is_dirty: bool) {
+        self.values[usize::from(real.0)] = value;
+        self.used |= real.bit();
+        self.dirty = self.dirty & !real.bit() | u64::from(is_dirty) << real.0;
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Real, Virtual)> + use<> {
+        let values = self.values;
+        reals(self.used).map(move |real| (real, values[usize::from(real.0)]))
+    }
+}
+
+/// The registers in a set.
+pub fn reals(mut set: u64) -> impl Iterator<Item = Real> {
+    std::iter::from_fn(move || {
+        let real = (set != 0).then(|| Real(set.trailing_zeros() as u8))?;
+        set &= set - 1;
+        Some(real)
+    })
+}
+
+pub struct Allocator<'m> {
+    pub machine: &'m Machine,
+    pub asm: Assembler,
+    pub held: Held,
+    /// The position of the current instruction, from 1.
+    pub at: u32,
+    /// The registers that the current instruction needs.
+    pub locked: u64,
+    /// The last position at which each value is needed, and the next at which it is read.
+    pub last: Vec<u32>,
+    pub next: Vec<u32>,
+    /// For each instruction, where each operand and the result are next read.
+    next_after: Vec<[u32; 5]>,
+    /// For each move, where its target and its source are next read.
+    pub next_after_move: Vec<[u32; 2]>,
+    real: Vec<Option<Real>>,
+    /// For each value that owns a slot: the slot's offset, or 0, and the last position at which it is needed.
+    slots: Vec<(u32, u32)>,
+    /// Slots by the position after which they are free.
+    releases: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The size of the frame so far.
+    pub frame_size: u32,
+}
+
+impl<'m> Allocator<'m> {
+    /// The machine has no dead instructions. Spill slots start at `frame_size`.
+    pub fn new(machine: &'m Machine, isa: Isa, frame_size: u32) -> Self {
+        let values = machine.registers.len();
+        let (last, slots) = lifetimes(machine);
+        let mut next = vec![u32::MAX; values];
+        let mut next_after = vec![[0; 5]; machine.code.len()];
+        let mut next_after_move = vec![[0; 2]; machine.moves.len()];
+        for (index, instruction) in machine.code.iter().enumerate().rev() {
+            let ([a, b, c, d], at) = (instruction.operands, index as u32 + 1);
+            next_after[index] = [a, b, c, d, instruction.result].map(|value| next[value.index()]);
+            instruction.operands.iter().for_each(|value| next[value.index()] = at);
+            if let Some(edge) = instruction.action.edge() {
+                for (&(to, from), after) in machine.moves(edge).iter().zip(&mut next_after_move[edge.start as usize..]) {
+                    *after = [next[to.index()], next[from.index()]];
+                }
+                machine.moves(edge).iter().for_each(|(_, from)| next[from.index()] = at);
+            }
+        }
+        Allocator {
+            machine,
+            asm: Assembler::new(isa, machine.labels),
+            held: Held::EMPTY,
+            at: 0,
+            locked: 0,
+            last,
+            next,
+            next_after,
+            next_after_move,
+            real: vec![None; values],
+            slots,
+            releases: BinaryHeap::new(),
+            frame_size,
+        }
+    }
+
+    /// Moves on to the instruction at `index`.
+    pub fn advance(&mut self, index: usize) {
+        let instruction = &self.machine.code[index];
+        (self.at, self.locked) = (index as u32 + 1, 0);
+        for (value, next) in instruction.operands.iter().chain([&instruction.result]).zip(self.next_after[index]) {
+            self.next[value.index()] = next;
+            self.locked |= self.real[value.index()].map_or(0, Real::bit);
+        }
+    }
+
+    pub fn real(&self, value: Virtual) -> Option<Real> {
+        self.real[value.index()]
+    }
+
+    pub fn is_dead(&self, value: Virtual) -> bool {
+        self.last[value.index()] <= self.at
+    }
+
+    /// The registers that can hold `value`. `k0` cannot be a write mask, so it serves as scratch.
+    pub fn class(&self, value: Virtual) -> u64 {
+        if self.machine.registers[value.index()].is_mask { 0xfe << 32 } else { self.asm.isa.pick(0xffff, 0xffff_ffff) }
+    }
+
+    /// Where the value is, or would be, in memory.
+    pub fn home(&mut self, value: Virtual) -> Address {
+        match self.machine.registers[value.index()].home {
+            Home::Pool(offset) => Address(POOL, offset),
+            Home::Frame(offset) => Address(FRAME, offset),
+            Home::SlotOf(owner) => {
+                let (offset, end) = self.slots[owner.index()];
+                let slot = if offset == 0 { self.new_slot(end) } else { Address(FRAME, offset) };
+                self.slots[owner.index()].0 = slot.1;
+                slot
+            }
+        }
+    }
+
+    /// A slot that nothing else uses from now until `end`.
+    pub fn new_slot(&mut self, end: u32) -> Address {
+        let offset = match self.releases.peek() {
+            Some(&Reverse((release, offset))) if release < self.at => self.releases.pop().map_or(offset, |_| offset),
+            _ => {
+                self.frame_size += self.asm.isa.bytes();
+                self.frame_size - self.asm.isa.bytes()
+            }
+        };
+        self.releases.push(Reverse((end, offset)));
+        Address(FRAME, offset)
+    }
+
+    /// Makes sure that the value is in memory.
+    pub fn in_memory(&mut self, value: Virtual) -> Address {
+        let home = self.home(value);
+        if let Some(real) = self.real(value).filter(|real| self.held.dirty & real.bit() != 0) {
+            self.asm.store(home, real);
+            self.held.dirty &= !real.bit();
+        }
+        home
+    }
+
+    /// Makes sure that the value is in a register, for the rest of this instruction.
+    pub fn in_register(&mut self, value: Virtual) -> Real {
+        self.real(value).unwrap_or_else(|| {
+            let (real, home) = (self.take(self.class(value)), self.home(value));
+            self.asm.load(real, home);
+            self.assign(real, value, false);
+            real
+        })
+    }
+
+    /// The value where it is. One that is soon read again is loaded, if a register is free.
+    pub fn anywhere(&mut self, value: Virtual) -> Operand {
+        let free = self.class(value) & !self.held.used & !self.locked;
+        if self.real(value).is_some() || (free.count_ones() > 1 && self.next[value.index()] < self.at + 48) {
+            self.in_register(value).full(self.asm.isa).into()
+        } else {
+            self.home(value).into()
+        }
+    }
+
+    /// A register of `class` that holds nothing, locked for the rest of this instruction.
+    pub fn take(&mut self, class: u64) -> Real {
+        let available = class & !self.locked;
+        let real = reals(available & !self.held.used).next().unwrap_or_else(|| {
+            let cost = |real: &Real| {
+                let value = self.held.values[usize::from(real.0)].index();
+                let distance = u64::from(self.next[value].min(self.last[value]).saturating_sub(self.at));
+                if self.held.dirty & real.bit() == 0 { 4 * distance + 8 } else { distance }
+            };
+            let victim = reals(available).max_by_key(cost).expect("no instruction needs every register");
+            self.spill(self.held.values[usize::from(victim.0)]);
+            victim
+        });
+        self.locked |= real.bit();
+        real
+    }
+
+    /// Leaves the value in memory only.
+    pub fn spill(&mut self, value: Virtual) {
+        self.in_memory(value);
+        self.forget(value);
+    }
+
+    pub fn assign(&mut self, real: Real, value: Virtual, is_dirty: bool) {
+        self.held.put(real, value, is_dirty);
+        self.real[value.index()] = Some(real);
+    }
+
+    pub fn forget(&mut self, value: Virtual) {
+        if let Some(real) = self.real[value.index()].take() {
+            self.held.used &= !real.bit();
+            self.held.dirty &= !real.bit();
+        }
+    }
+
+    /// Frees the registers of operands that are not needed again.
+    pub fn release(&mut self, operands: &[Virtual]) {
+        operands.iter().for_each(|&value| if self.is_dead(value) { self.forget(value) });
+    }
+
+    /// A register for the result of an instruction that reads all its operands before it writes.
+    pub fn result(&mut self, result: Virtual, operands: &[Virtual]) -> Real {
+        self.release(operands);
+        self.locked = 0;
+        let real = self.take(self.class(result));
+        self.assign(real, result, true);
+        real
+    }
+
+    /// Takes up the state of another path, less what has died.
+    pub fn adopt(&mut self, held: &Held) {
+        self.held.iter().for_each(|(_, value)| self.forget(value));
+        for (real, value) in held.iter().filter(|&(_, value)| self.last[value.index()] > self.at).collect::<Vec<_>>() {
+            self.assign(real, value, held.dirty & real.bit() != 0);
+        }
+    }
+}
+
+/// The last position at which each value is needed, and the state of each slot before any is given out.
+fn lifetimes(machine: &Machine) -> (Vec<u32>, Vec<(u32, u32)>) {
+    let mut lifetimes = Lifetimes::new(machine.registers.len());
+    let mut written = vec![0; machine.registers.len()];
+    for (instruction, at) in machine.code.iter().zip(1..) {
+        let moves = instruction.action.edge().map_or(&[][..], |edge| machine.moves(edge));
+        let reads = instruction.operands.into_iter().chain(moves.iter().map(|&(_, from)| from));
+        reads.filter(|&value| value != Virtual::NONE).for_each(|value| lifetimes.read(value.index(), at));
+        for value in moves.iter().map(|&(to, _)| to).chain([instruction.result]) {
+            lifetimes.define(value.index(), at);
+            written[value.index()] = at;
+        }
+        match instruction.action {
+            Action::Loop(_) => lifetimes.begin_loop(at),
+            Action::Again(..) => lifetimes.end_loop(at),
+            _ => {}
+        }
+    }
+    let (last, mut slots) = (lifetimes.finish(), vec![(0, 0); machine.registers.len()]);
+    for (value, register) in machine.registers.iter().enumerate() {
+        if let Home::SlotOf(owner) = register.home {
+            slots[owner.index()].1 = last[value].max(written[value]).max(slots[owner.index()].1);
+        }
+    }
+    (last, slots)
+}

@@ -1,0 +1,118 @@
+//! Vector instructions on virtual registers: what is between selection and allocation.
+
+use super::frame::Descriptor;
+use super::opcode::{Fused, Opcode};
+use glisk_ir::{Fuel, Memory, Shape};
+use glisk_sema::AtomicOp;
+
+/// A virtual register: one vector, or on AVX-512 one mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Virtual(pub u32);
+
+impl Virtual {
+    /// No operand, or as the source of a move, any bits.
+    pub const NONE: Virtual = Virtual(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Where a virtual register is when it is in no real one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// At this offset among the constants.
+    Pool(u32),
+    /// At this offset in the frame, which the code only reads.
+    Frame(u32),
+    /// In the spill slot of this virtual register: itself, or one whose value it takes over.
+    SlotOf(Virtual),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Register {
+    pub is_mask: bool,
+    pub home: Home,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction {
+    pub action: Action,
+    pub result: Virtual,
+    pub operands: [Virtual; 4],
+}
+
+/// A range of [`Machine::moves`].
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub label: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Words at an index that is one lane of the first operand plus `offset`.
+#[derive(Clone, Copy, Debug)]
+pub struct Words {
+    pub memory: Descriptor,
+    /// `Lane` stands for one value that goes to every lane.
+    pub shape: Shape,
+    pub is_pair: bool,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Action {
+    Compute(Opcode, Option<u8>),
+    Fused(Fused),
+    Load(Words),
+    /// With operands `index, value`.
+    Store(Words),
+    /// With operands `index, mask`, and destroys the mask. If `is_regular`, indices are often equal or consecutive.
+    Gather { memory: Descriptor, is_pair: bool, is_regular: bool },
+    /// With operands `index, mask, value`.
+    Scatter { memory: Descriptor, is_regular: bool },
+    /// With operands `index, mask, value, compare`.
+    Atomic { memory: Descriptor, op: AtomicOp, is_signed: bool, locks: bool },
+    Barrier,
+    Label(u32),
+    /// Tests its operands, of which there are two on AVX-512.
+    Branch { if_any: bool, to: u32 },
+    Jump(Edge),
+    Loop(Edge),
+    Again(Edge, Fuel),
+}
+
+impl Action {
+    /// Whether it can be left out if nothing reads its result.
+    pub fn is_pure(self) -> bool {
+        matches!(self, Action::Compute(..) | Action::Fused(_) | Action::Load(_) | Action::Gather { .. })
+    }
+
+    pub fn edge(self) -> Option<Edge> {
+        if let Action::Jump(edge) | Action::Loop(edge) | Action::Again(edge, _) = self { Some(edge) } else { None }
+    }
+}
+
+/// 64 aligned bytes, as pools and frames are made of.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub struct Line(pub [u32; 16]);
+
+/// A whole function.
+pub struct Machine {
+    pub code: Vec<Instruction>,
+    pub registers: Vec<Register>,
+    /// Pairs of target and source.
+    pub moves: Vec<(Virtual, Virtual)>,
+    pub labels: u32,
+    /// The constants, of which the first is the lane numbers of one register.
+    pub pool: Vec<u32>,
+    /// The memories in use, in the order of their descriptors.
+    pub memories: Vec<Memory>,
+}
+
+impl Machine {
+    pub fn moves(&self, edge: Edge) -> &[(Virtual, Virtual)] {
+        &self.moves[edge.start as usize..edge.end as usize]
+    }
+}

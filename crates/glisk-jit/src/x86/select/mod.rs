@@ -1,0 +1,260 @@
+//! Instruction selection. A varying value takes one register for each *part* of the batch, and a uniform one takes
+//! one in all. A double takes two for each part, with its lanes in the order that unpacking gives.
+
+mod arithmetic;
+mod memory;
+mod slots;
+
+use super::Isa;
+use super::machine::{Action, Edge, Home, Instruction, Machine, Register, Virtual};
+use super::opcode::Opcode;
+use glisk_ir::{Code, Moves, Plan, Step, Value, Width};
+use rustc_hash::FxHashMap;
+
+/// The registers of one part of a value. Only a double has a second.
+type Pair = [Virtual; 2];
+
+/// Selects instructions for a plan whose lanes fill whole registers.
+pub fn select(plan: &Plan, isa: Isa) -> Machine {
+    let (values, parts) = (plan.function.insts().len(), (plan.lanes / isa.lanes()) as usize);
+    let machine = Machine {
+        code: Vec::with_capacity(plan.steps.len() * (parts + 1)),
+        registers: vec![Register { is_mask: false, home: Home::Pool(0) }],
+        moves: Vec::new(),
+        labels: plan.labels,
+        pool: Vec::new(),
+        memories: Vec::new(),
+    };
+    let mut selector = Selector {
+        plan,
+        isa,
+        machine,
+        parts,
+        part: 0,
+        assigned: vec![[Virtual::NONE; 2]; values * parts],
+        is_regular: vec![false; values],
+        queues: vec![Vec::new(); parts],
+        constants: FxHashMap::default(),
+        in_range: FxHashMap::default(),
+        descriptors: vec![None; plan.function.memories().len()],
+        partners: slots::partners(plan),
+        stretch: crate::tune("STRETCH", 12) as usize,
+    };
+    selector.vector(false, |lane| lane);
+    plan.steps.iter().for_each(|&step| selector.step(step));
+    selector.flush();
+    selector.machine
+}
+
+struct Selector<'p> {
+    plan: &'p Plan,
+    isa: Isa,
+    machine: Machine,
+    parts: usize,
+    /// The part that instructions are being selected for.
+    part: usize,
+    assigned: Vec<Pair>,
+    /// Whether a value is made from lane numbers and uniform values by integer arithmetic.
+    is_regular: Vec<bool>,
+    /// The instructions of each part that are not yet in the code.
+    queues: Vec<Vec<Instruction>>,
+    constants: FxHashMap<(bool, [u32; 16]), Virtual>,
+    /// The masks for `index < limit` since the last label.
+    in_range: FxHashMap<Pair, Virtual>,
+    descriptors: Vec<Option<super::frame::Descriptor>>,
+    partners: Vec<Value>,
+    stretch: usize,
+}
+
+impl Selector<'_> {
+    fn step(&mut self, step: Step) {
+        let action = match step {
+            Step::Inst(value) => return self.inst(value),
+            Step::Label(label) => Action::Label(label),
+            Step::Branch { mask, if_any, to } => return self.branch(mask, Action::Branch { if_any, to }),
+            Step::Jump(label, moves) => Action::Jump(self.edge(label, moves)),
+            Step::Loop(label, moves) => Action::Loop(self.edge(label, moves)),
+            Step::Again(label, moves, fuel) => Action::Again(self.edge(label, moves), fuel),
+        };
+        self.in_range.clear();
+        self.control(action, &[]);
+    }
+
+    /// Parts take turns a stretch at a time. The processor overlaps their chains of dependent instructions, while
+    /// only one part's temporaries need registers.
+    fn flush(&mut self) {
+        self.queues.iter_mut().for_each(|queue| self.machine.code.append(queue));
+    }
+
+    fn control(&mut self, action: Action, operands: &[Virtual]) {
+        self.part = self.parts - 1;
+        self.push(action, Virtual::NONE, operands);
+        self.flush();
+    }
+
+    fn parts_of(&self, value: Value) -> usize {
+        if self.plan.divergence.is_varying(value) { self.parts } else { 1 }
+    }
+
+    fn inst(&mut self, value: Value) {
+        let inst = &self.plan.function[value];
+        if inst.code == Code::Barrier {
+            return self.control(Action::Barrier, &[]);
+        }
+        if inst.code.has_effect() {
+            self.flush();
+        }
+        let parts = if let Code::Store(_, glisk_ir::Shape::Run | glisk_ir::Shape::Quad) = inst.code {
+            self.parts
+        } else {
+            self.parts_of(value)
+        };
+        for part in 0..parts {
+            self.part = part;
+            self.assigned[value.index() * self.parts + part] = match inst.code {
+                Code::Op(op, kind) => self.op(op, kind, inst.args),
+                Code::Lane => {
+ let first = part as u32 * self.isa.lanes();
+ single(self.vector(false, |lane| first + lane))
+ }
+                Code::Swizzle(pattern) => {
+                    let control = pattern.iter().rev().fold(0, |control, lane| control << 2 | lane % 4);
+                    let operand = self.word(inst.args[0]);
+                    single(self.compute_with(Opcode::Swizzle, &[operand], control))
+                }
+                _ => self.memory(value),
+            };
+        }
+        let is_regular = |operand: &Value| self.parts_of(*operand) == 1 || self.is_regular[operand.index()];
+        self.is_regular[value.index()] = match inst.code {
+            Code::Op(_, kind) => !kind.is_float() && inst.operands().iter().all(is_regular),
+            code => matches!(code, Code::Lane | Code::Load(_, glisk_ir::Shape::Run)),
+        };
+        if inst.code.has_effect() || self.queues[self.parts - 1].len() >= self.stretch {
+            self.flush();
+        }
+    }
+
+    fn branch(&mut self, mask: Value, action: Action) {
+        let mut masks: Vec<Virtual> = (0..self.parts_of(mask)).map(|part| self.part_of(mask, part)[0]).collect();
+        self.part = self.parts - 1;
+        while masks.len() > self.isa.pick(1, 2) {
+            masks = masks.chunks(2).map(|pair| self.logic(Opcode::Or, pair[0], pair[1])).collect();
+        }
+        self.control(action, &[masks[0], masks[masks.len() - 1]]);
+    }
+
+    fn edge(&mut self, label: u32, moves: Moves) -> Edge {
+        let start = self.machine.moves.len() as u32;
+        for &(to, from) in self.plan.moves(moves) {
+            for part in 0..self.parts_of(to) {
+                let is_undefined = self.plan.function[from].code == Code::Undefined;
+                let sources = if is_undefined { [Virtual::NONE; 2] } else { self.part_of(from, part) };
+                let pairs = self.part_of(to, part).into_iter().zip(sources);
+                self.machine.moves.extend(pairs.filter(|&(to, _)| to != Virtual::NONE));
+            }
+        }
+        Edge { label, start, end: self.machine.moves.len() as u32 }
+    }
+
+    /// The registers of a value for one part. Those of constants and merged values are made when first asked for.
+    fn part_of(&mut self, value: Value, part: usize) -> Pair {
+        let index = value.index() * self.parts + part.min(self.parts_of(value) - 1);
+        if self.assigned[index][0] == Virtual::NONE {
+            let inst = &self.plan.function[value];
+            self.assigned[index] = match (inst.code, inst.width) {
+                (Code::Merged, _) => self.merged(value, part),
+                (_, width) => self.constant(width, self.plan.function.known(value).unwrap_or(0)),
+            };
+        }
+        self.assigned[index]
+    }
+
+    fn merged(&mut self, value: Value, part: usize) -> Pair {
+        let width = self.plan.function[value].width;
+        let mut pair = single(self.fresh(self.is_mask(width)));
+        if width == Width::Wide {
+            pair[1] = self.fresh(false);
+        }
+        // Values that share slots have one representative, which never has a partner of its own.
+        let partner = self.partners[value.index()];
+        if partner != Value::NONE {
+            for (own, shared) in pair.into_iter().zip(self.part_of(partner, part)) {
+                self.machine.registers[own.index()].home = self.machine.registers[shared.index()].home;
+            }
+        }
+        pair
+    }
+
+    fn pair(&mut self, value: Value) -> Pair {
+        self.part_of(value, self.part)
+    }
+
+    fn word(&mut self, value: Value) -> Virtual {
+        self.pair(value)[0]
+    }
+
+    fn is_mask(&self, width: Width) -> bool {
+        width == Width::Bool && self.isa == Isa::Avx512
+    }
+
+    fn fresh(&mut self, is_mask: bool) -> Virtual {
+        self.at(is_mask, Home::SlotOf(Virtual(self.machine.registers.len() as u32)))
+    }
+
+    fn at(&mut self, is_mask: bool, home: Home) -> Virtual {
+        self.machine.registers.push(Register { is_mask, home });
+        Virtual(self.machine.registers.len() as u32 - 1)
+    }
+
+    fn constant(&mut self, width: Width, bits: u64) -> Pair {
+        match width {
+            Width::Bool => single(self.vector(self.is_mask(width), |_| (bits as u32).wrapping_neg())),
+            Width::Word => single(self.splat(bits as u32)),
+            Width::Wide => [self.vector(false, |lane| (bits >> (lane % 2 * 32)) as u32); 2],
+        }
+    }
+
+    fn splat(&mut self, word: u32) -> Virtual {
+        self.vector(false, |_| word)
+    }
+
+    fn vector(&mut self, is_mask: bool, word: impl Fn(u32) -> u32) -> Virtual {
+        let lanes = self.isa.lanes();
+        let words = std::array::from_fn(|lane| word(lane as u32 % lanes));
+        if let Some(&known) = self.constants.get(&(is_mask, words)) {
+            return known;
+        }
+        let constant = self.at(is_mask, Home::Pool(4 * self.machine.pool.len() as u32));
+        self.machine.pool.extend(&words[..lanes as usize]);
+        self.constants.insert((is_mask, words), constant);
+        constant
+    }
+
+    fn push(&mut self, action: Action, result: Virtual, operands: &[Virtual]) -> Virtual {
+        let operands = std::array::from_fn(|i| operands.get(i).copied().unwrap_or(Virtual::NONE));
+        self.queues[self.part].push(Instruction { action, result, operands });
+        result
+    }
+
+    fn instruction(&mut self, opcode: Opcode, operands: &[Virtual], immediate: Option<u8>) -> Virtual {
+        use Opcode::*;
+        let is_mask = self.isa == Isa::Avx512
+            && (matches!(opcode, CompareF32 | CompareF64 | CompareSigned | CompareUnsigned | Equal | Greater)
+                || matches!(opcode, MaskAnd | MaskAndNot | MaskOr | MaskXor | WordsToMask | PairsToMask));
+        let result = self.fresh(is_mask);
+        self.push(Action::Compute(opcode, immediate), result, operands)
+    }
+
+    fn compute(&mut self, opcode: Opcode, operands: &[Virtual]) -> Virtual {
+        self.instruction(opcode, operands, None)
+    }
+
+    fn compute_with(&mut self, opcode: Opcode, operands: &[Virtual], immediate: u8) -> Virtual {
+        self.instruction(opcode, operands, Some(immediate))
+    }
+}
+
+fn single(register: Virtual) -> Pair {
+    [register, Virtual::NONE]
+}
