@@ -80,7 +80,8 @@ impl<'m> Allocator<'m> {
             next_after[index] = [a, b, c, d, instruction.result].map(|value| next[value.index()]);
             instruction.operands.iter().for_each(|value| next[value.index()] = at);
             if let Some(edge) = instruction.action.edge() {
-                for (&(to, from), after) in machine.moves(edge).iter().zip(&mut next_after_move[edge.start as usize..]) {
+                for (&(to, from), after) in machine.moves(edge).iter().zip(&mut next_after_move[edge.start as usize..])
+                {
                     *after = [next[to.index()], next[from.index()]];
                 }
                 machine.moves(edge).iter().for_each(|(_, from)| next[from.index()] = at);
@@ -220,7 +221,11 @@ impl<'m> Allocator<'m> {
 
     /// Frees the registers of operands that are not needed again.
     pub fn release(&mut self, operands: &[Virtual]) {
-        operands.iter().for_each(|&value| if self.is_dead(value) { self.forget(value) });
+        operands.iter().for_each(|&value| {
+            if self.is_dead(value) {
+                self.forget(value)
+            }
+        });
     }
 
     /// A register for the result of an instruction that reads all its operands before it writes.

@@ -66,13 +66,17 @@ impl Allocator<'_> {
         for (real, to, from) in kept.chain(moved) {
             let to_place = real.map_or_else(|| Location::Memory(self.home(to)), Location::Register);
             let is_clean = self.real(from).is_none_or(|real| self.held.dirty & real.bit() == 0);
-            if real.is_none() && is_clean && self.machine.registers[to.index()].home == self.machine.registers[from.index()].home {
+            if real.is_none()
+                && is_clean
+                && self.machine.registers[to.index()].home == self.machine.registers[from.index()].home
+            {
                 continue;
             }
             let from_place = self.real(from).map_or_else(|| Location::Memory(self.home(from)), Location::Register);
             transfers.push(Transfer { to: to_place, from: from_place, class: self.class(to) });
         }
-        let settled = transfers.iter().filter(|transfer| transfer.to == transfer.from).fold(0, |set, t| set | bit(t.to));
+        let settled =
+            transfers.iter().filter(|transfer| transfer.to == transfer.from).fold(0, |set, t| set | bit(t.to));
         transfers.retain(|transfer| transfer.to != transfer.from);
         self.transfer(transfers, settled);
     }

@@ -202,7 +202,7 @@ impl Emitter<'_> {
             }
             _ => {}
         }
-        list.extend(immediate.map(|immediate| u32::from(immediate).into()));
+        list.extend(immediate.map(|immediate| Operand::from(u32::from(immediate))));
         let real = regs.result(result, &operands);
         list[0] = if matches!(form, Form::Narrow | Form::Extract) { real.half(isa) } else { real.full(isa) }.into();
         regs.asm.encode(opcode.code(isa), &list, mask);
@@ -220,7 +220,13 @@ impl Emitter<'_> {
         let tied = (0..3).max_by_key(merit).unwrap_or(2);
         let [first, second] = [[1, 2], [0, 2], [0, 1]][tied].map(|i| operands[i]);
         let is_swapped = regs.real(first).is_none() && (regs.real(second).is_some() || regs.is_dead(first));
-        let order = if tied == 2 { Order::Accumulate } else if is_swapped { Order::TimesLast } else { Order::PlusLast };
+        let order = if tied == 2 {
+            Order::Accumulate
+        } else if is_swapped {
+            Order::TimesLast
+        } else {
+            Order::PlusLast
+        };
         let [r, m] = if is_swapped { [second, first] } else { [first, second] };
         let (r, m, tied) = (regs.in_register(r).full(isa), regs.anywhere(m), operands[tied]);
         let real = match regs.real(tied) {

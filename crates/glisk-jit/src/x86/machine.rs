@@ -68,15 +68,30 @@ pub enum Action {
     /// With operands `index, value`.
     Store(Words),
     /// With operands `index, mask`, and destroys the mask. If `is_regular`, indices are often equal or consecutive.
-    Gather { memory: Descriptor, is_pair: bool, is_regular: bool },
+    Gather {
+        memory: Descriptor,
+        is_pair: bool,
+        is_regular: bool,
+    },
     /// With operands `index, mask, value`.
-    Scatter { memory: Descriptor, is_regular: bool },
+    Scatter {
+        memory: Descriptor,
+        is_regular: bool,
+    },
     /// With operands `index, mask, value, compare`.
-    Atomic { memory: Descriptor, op: AtomicOp, is_signed: bool, locks: bool },
+    Atomic {
+        memory: Descriptor,
+        op: AtomicOp,
+        is_signed: bool,
+        locks: bool,
+    },
     Barrier,
     Label(u32),
     /// Tests its operands, of which there are two on AVX-512.
-    Branch { if_any: bool, to: u32 },
+    Branch {
+        if_any: bool,
+        to: u32,
+    },
     Jump(Edge),
     Loop(Edge),
     Again(Edge, Fuel),

@@ -1,12 +1,12 @@
 //! The code for loads, stores and atomics. Every access is checked against its descriptor here, or masked by the
 //! check that selection put before a gather: this is what keeps generated code inside its buffers.
 
+use super::Isa;
 use super::allocate::Allocator;
 use super::assembler::{Address, FRAME, Operand, POOL, Real, asm};
 use super::frame::{self, Descriptor};
 use super::machine::{Action, Virtual, Words};
 use super::opcode::Opcode;
-use super::Isa;
 use glisk_ir::Shape;
 use glisk_sema::AtomicOp;
 use iced_x86::Register::{self, EAX, ECX, EDX, K0, R9, R10, R10D, RAX, RDX};
@@ -20,7 +20,9 @@ impl Allocator<'_> {
         match action {
             Action::Load(words) => self.load(words, result, operands[0]),
             Action::Store(words) => self.store(words, operands),
-            Action::Gather { memory, is_pair, is_regular } => self.gather(memory, is_pair, is_regular, result, operands),
+            Action::Gather { memory, is_pair, is_regular } => {
+                self.gather(memory, is_pair, is_regular, result, operands)
+            }
             Action::Scatter { memory, is_regular } => self.scatter(memory, is_regular, operands),
             Action::Atomic { memory, op, is_signed, locks } => {
                 let [index, values, compares] = [0, 2, 3].map(|i| self.in_memory(operands[i]));
@@ -60,7 +62,9 @@ impl Allocator<'_> {
     fn broadcast(&mut self, real: Real, from: Operand, is_pair: bool) {
         let isa = self.asm.isa;
         let code = match (from, is_pair) {
-            (Operand::Register(_), _) => isa.pick(Code::VEX_Vbroadcastss_ymm_xmm, Code::EVEX_Vbroadcastss_zmm_k1z_xmmm32),
+            (Operand::Register(_), _) => {
+                isa.pick(Code::VEX_Vbroadcastss_ymm_xmm, Code::EVEX_Vbroadcastss_zmm_k1z_xmmm32)
+            }
             (_, false) => isa.pick(Code::VEX_Vbroadcastss_ymm_m32, Code::EVEX_Vbroadcastss_zmm_k1z_xmmm32),
             (_, true) => isa.pick(Code::VEX_Vbroadcastsd_ymm_m64, Code::EVEX_Vbroadcastsd_zmm_k1z_xmmm64),
         };
@@ -81,7 +85,8 @@ impl Allocator<'_> {
             }
             Shape::Quad => {
                 let first = isa.pick(Code::VEX_Vmovups_xmm_xmmm128, Code::EVEX_Vmovups_xmm_k1z_xmmm128);
-                let insert = isa.pick(Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Code::EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
+                let insert = isa
+                    .pick(Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Code::EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
                 for quad in 0..isa.lanes() / 4 {
                     self.find(words, indices.plus(16 * quad), 4, frame::ZEROS_POINTER);
                     match quad {
@@ -170,7 +175,8 @@ impl Allocator<'_> {
         let [irregular, done] = [(); 2].map(|()| self.asm.new_label());
         self.lanes_to_bits(mask);
         if is_regular {
-            let (index, value, scratch) = (self.in_register(index), self.in_register(value), self.take(self.class(value)));
+            let (index, value, scratch) =
+                (self.in_register(index), self.in_register(value), self.take(self.class(value)));
             asm!(self.asm, Cmp_rm32_imm32, ECX, (1 << self.asm.isa.lanes()) - 1u32);
             self.asm.jump_if(Code::Jne_rel32_64, irregular);
             self.distances(index, scratch);

@@ -1,11 +1,11 @@
-//! Executable code, and running it. 
+//! Executable code, and running it.
 #![expect(unsafe_code, reason = "calling generated code")]
 
+use super::Isa;
 use super::emit::{Stop, emit};
 use super::frame::{self, Descriptor};
 use super::machine::Line;
 use super::select::select;
-use super::Isa;
 use glisk_ir::{Binding, Function, Pause, Plan, Storage, Timeout, Watchdog};
 use memmap2::{Mmap, MmapMut};
 use std::sync::Arc;
@@ -47,7 +47,8 @@ impl Native {
         let mut memories = Vec::new();
         for (&memory, index) in machine.memories.iter().zip(0..) {
             let storage = plan.function[memory].clone();
-            let bytes = if let Storage::Local(words) = storage { 4 * u64::from(words) * u64::from(plan.lanes) } else { 0 };
+            let bytes =
+                if let Storage::Local(words) = storage { 4 * u64::from(words) * u64::from(plan.lanes) } else { 0 };
             memories.push((Descriptor(frame::DESCRIPTORS + index * Descriptor::SIZE), storage, end));
             let grown = u32::try_from(u64::from(end) + bytes.next_multiple_of(64)).ok().filter(|&end| end < 1 << 30);
             end = grown.ok_or(std::io::ErrorKind::OutOfMemory)?;
@@ -55,7 +56,9 @@ impl Native {
         let (emitted, machine) = emit(machine, isa, end);
         let mut code = MmapMut::map_anon(emitted.bytes.len())?;
         code.copy_from_slice(&emitted.bytes);
-        if let Ok(path) = std::env::var("GLISK_DUMP") { std::fs::write(path, &emitted.bytes)?; } // TUNE
+        if let Ok(path) = std::env::var("GLISK_DUMP") {
+            std::fs::write(path, &emitted.bytes)?;
+        } // TUNE
         let line = |words: &[u32]| Line(std::array::from_fn(|i| words.get(i).copied().unwrap_or(0)));
         Ok(Native {
             code: code.make_exec()?,
@@ -81,7 +84,9 @@ impl Native {
         for (descriptor, storage, offset) in &self.memories {
             match storage {
                 Storage::Table(words) => state.describe(*descriptor, words.as_ptr().expose_provenance(), words.len()),
-                Storage::Local(words) => state.describe(*descriptor, base + *offset as usize, (words * self.lanes) as usize),
+                Storage::Local(words) => {
+                    state.describe(*descriptor, base + *offset as usize, (words * self.lanes) as usize)
+                }
                 Storage::Bound(..) => {}
             }
         }
@@ -102,7 +107,8 @@ impl Native {
             // SAFETY: The frame was made for this code, and both offsets are its own. The code touches only the frame,
             // the pool and what the descriptors describe: the frame, this kernel's tables, and `bindings`, which are
             // borrowed for this call and are atomic if it writes them.
-            let stop = unsafe { (self.enter)(entry_at, state.lines.as_mut_ptr().cast(), self.pool.as_ptr().cast(), next_at) };
+            let stop =
+                unsafe { (self.enter)(entry_at, state.lines.as_mut_ptr().cast(), self.pool.as_ptr().cast(), next_at) };
             match self.stops[stop as usize] {
                 Stop::Done => return Ok(Pause::Done),
                 Stop::Barrier(after) => {

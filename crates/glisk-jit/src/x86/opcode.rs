@@ -141,7 +141,8 @@ pub enum Order {
 
 impl Fused {
     pub fn code(self, order: Order, isa: Isa) -> Code {
-        let row = 4 * usize::from(self.is_double) + 2 * usize::from(self.negates_product) + usize::from(self.negates_term);
+        let row =
+            4 * usize::from(self.is_double) + 2 * usize::from(self.negates_product) + usize::from(self.negates_term);
         let [avx2, avx512] = FUSED[row][order as usize];
         isa.pick(avx2, avx512)
     }

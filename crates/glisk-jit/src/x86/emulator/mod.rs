@@ -38,7 +38,9 @@ pub(super) unsafe fn call(entry: *const u8, frame: *mut u8, pool: *const u8, nex
         at = match instruction.mnemonic() {
             Mnemonic::Ret => return cpu.general[0] as u32,
             Mnemonic::Jmp if instruction.op0_kind() == OpKind::Register => cpu.scalar(&instruction, 0),
-            _ if instruction.op0_kind() == OpKind::NearBranch64 && cpu.holds(&instruction) => instruction.near_branch64(),
+            _ if instruction.op0_kind() == OpKind::NearBranch64 && cpu.holds(&instruction) => {
+                instruction.near_branch64()
+            }
             _ => {
                 cpu.execute(&instruction);
                 instruction.next_ip()
@@ -91,7 +93,9 @@ impl Processor {
             OpKind::Register if register.is_gpr() => (narrow(self.general[register.number()]), register.size()),
             OpKind::Register if register.is_k() => (narrow(self.masks[register.number()].into()), 4),
             OpKind::Register => (self.vectors[register.number()], register.size()),
-            OpKind::Memory if size == 2 => (narrow((word_at(self.address(instruction, 0)).load(Relaxed) & 0xffff).into()), 4),
+            OpKind::Memory if size == 2 => {
+                (narrow((word_at(self.address(instruction, 0)).load(Relaxed) & 0xffff).into()), 4)
+            }
             OpKind::Memory => {
                 let word = |i: usize| word_at(self.address(instruction, 0) + 4 * i as u64).load(Relaxed);
                 (std::array::from_fn(|i| if 4 * i < size { word(i) } else { 0 }), size)
@@ -111,7 +115,9 @@ impl Processor {
         let register = instruction.op0_register();
         let cut: Words = std::array::from_fn(|i| if 4 * i < register.size() { words[i] } else { 0 });
         match instruction.op0_kind() {
-            OpKind::Register if register.is_gpr() => self.general[register.number()] = u64::from(cut[0]) | u64::from(cut[1]) << 32,
+            OpKind::Register if register.is_gpr() => {
+                self.general[register.number()] = u64::from(cut[0]) | u64::from(cut[1]) << 32
+            }
             OpKind::Register if register.is_k() => self.masks[register.number()] = words[0] & 0xffff,
             OpKind::Register => self.vectors[register.number()] = cut,
             _ => {

@@ -42,8 +42,20 @@ macro_rules! float {
             "sub" => a - b,
             "mul" => a * b,
             "div" => a / b,
-            "min" => if a < b { a } else { b },
-            "max" => if a > b { a } else { b },
+            "min" => {
+                if a < b {
+                    a
+                } else {
+                    b
+                }
+            }
+            "max" => {
+                if a > b {
+                    a
+                } else {
+                    b
+                }
+            }
             "sqrt" => a.sqrt(),
             "rndscale" => [a.round_ties_even(), a.floor(), a.ceil(), a.trunc()][usize::from($immediate ^ 8)],
             fused => {
@@ -66,7 +78,8 @@ impl Processor {
         }
         assert_eq!(instruction.op_mask() != Register::None, matches!(instruction.mnemonic(), Vblendmps | Vblendmpd));
         let [a, b] = [1, 2].map(|i| if i < instruction.op_count() { self.read(instruction, i) } else { [0; 16] });
-        let (immediate, control) = (instruction.immediate8(), |i: usize| usize::from(instruction.immediate8()) >> (i % 4 * 2) & 3);
+        let (immediate, control) =
+            (instruction.immediate8(), |i: usize| usize::from(instruction.immediate8()) >> (i % 4 * 2) & 3);
         let each = |op: fn(u32, u32) -> u32| from_fn(|i| op(a[i], b[i]));
         let halves = |shift: u32| {
             let half = |i: usize, at: u32| (((a[i] >> at & 0xffff) * (b[i] >> at & 0xffff)) >> shift & 0xffff) << at;

@@ -77,7 +77,8 @@ impl Selector<'_> {
             Op::Fma => {
                 let [a, b, c] = [0, 1, 2].map(|i| self.strip(Op::Neg, Some(kind), args[i]));
                 let fused = Fused { is_double: half.is_some(), negates_product: a.1 != b.1, negates_term: c.1 };
-                let (operands, result) = ([a, b, c].map(|(arg, _)| self.pair(arg)[half.unwrap_or(0)]), self.fresh(false));
+                let (operands, result) =
+                    ([a, b, c].map(|(arg, _)| self.pair(arg)[half.unwrap_or(0)]), self.fresh(false));
                 self.push(Action::Fused(fused), result, &operands)
             }
             // With a constant first, the mirrored predicate lets it stay in memory.
@@ -125,9 +126,10 @@ impl Selector<'_> {
     pub(super) fn compare(&mut self, op: Op, is_signed: bool, a: Virtual, b: Virtual) -> Virtual {
         use Opcode::*;
         let (holds, negate) = match op {
-            _ if self.isa == Isa::Avx512 => {
-                (self.compute_with(if is_signed { CompareSigned } else { CompareUnsigned }, &[a, b], predicate(op)), false)
-            }
+            _ if self.isa == Isa::Avx512 => (
+                self.compute_with(if is_signed { CompareSigned } else { CompareUnsigned }, &[a, b], predicate(op)),
+                false,
+            ),
             Op::Eq | Op::Ne => (self.compute(Equal, &[a, b]), op == Op::Ne),
             Op::Lt if is_signed => (self.compute(Greater, &[b, a]), false),
             Op::Le if is_signed => (self.compute(Greater, &[a, b]), true),

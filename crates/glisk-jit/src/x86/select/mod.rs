@@ -114,9 +114,9 @@ impl Selector<'_> {
             self.assigned[value.index() * self.parts + part] = match inst.code {
                 Code::Op(op, kind) => self.op(op, kind, inst.args),
                 Code::Lane => {
- let first = part as u32 * self.isa.lanes();
- single(self.vector(false, |lane| first + lane))
- }
+                    let first = part as u32 * self.isa.lanes();
+                    single(self.vector(false, |lane| first + lane))
+                }
                 Code::Swizzle(pattern) => {
                     let control = pattern.iter().rev().fold(0, |control, lane| control << 2 | lane % 4);
                     let operand = self.word(inst.args[0]);

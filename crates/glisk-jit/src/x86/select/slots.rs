@@ -19,7 +19,8 @@ pub fn partners(plan: &Plan) -> Vec<Value> {
             for &(to, from) in *moves {
                 // Only an edge writes `to`, and from there on nothing reads `from`.
                 let shared = if partners[from.index()] == Value::NONE { from } else { partners[from.index()] };
-                let is_ready = |value: Value| function[value].code == Code::Merged || (edge == 0 && is_computed(plan, value));
+                let is_ready =
+                    |value: Value| function[value].code == Code::Merged || (edge == 0 && is_computed(plan, value));
                 if partners[to.index()] == Value::NONE
                     && last[from.index()] <= at
                     && is_ready(shared)

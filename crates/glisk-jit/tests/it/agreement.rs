@@ -1,0 +1,36 @@
+//! Generated shaders give the same bits however they are run. `GLISK_SEEDS=FIRST..END` tries other seeds.
+
+use crate::harness::{every_way, lower, shade};
+use crate::reference;
+use glisk_jit::{Backend, Options};
+use std::time::Duration;
+
+fn seeds() -> std::ops::Range<u64> {
+    let range = std::env::var("GLISK_SEEDS").unwrap_or_else(|_| "0..60".into());
+    let (first, end) = range.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+fn check(quads: bool) {
+    for seed in seeds() {
+        let text = glisk_generate::fragment_shader(seed, quads);
+        let (function, _) = lower(&text).unwrap();
+        let plain = |backend| Options { backend, max_lanes: 32, optimize: false };
+        let run = |options| shade(&function, options, Duration::from_secs(20)).unwrap();
+        let expected = if quads { run(plain(Backend::Portable)) } else { reference::shade(&function) };
+        for options in Backend::available().map(plain).chain(every_way()) {
+            let wrong = run(options).iter().zip(&expected).position(|(found, expected)| found != expected);
+            assert_eq!(wrong.map(|word| word / 4), None, "seed {seed} has a wrong pixel with {options:?}:\n{text}");
+        }
+    }
+}
+
+#[test]
+fn batches_compute_what_single_lanes_do() {
+    check(false);
+}
+
+#[test]
+fn derivatives_and_votes_do_not_reveal_the_lane_count() {
+    check(true);
+}
