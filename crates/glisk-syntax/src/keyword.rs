@@ -97,7 +97,8 @@ impl Keyword {
             "restrict" => memory(Word::Restrict, (420, 300)),
             "readonly" => memory(Word::ReadOnly, (420, 300)),
             "writeonly" => memory(Word::WriteOnly, (420, 300)),
-            // Reserved only until it became the name of a block layout.
+            // Reserved only until they became the names of block layouts.
+            "row_major" => gated(Kind::Ident, (130, NEVER), (140, 100), &["ARB_uniform_buffer_object"]),
             "packed" => gated(Kind::Ident, (110, 100), (140, 300), &["ARB_uniform_buffer_object"]),
             "asm" | "class" | "union" | "enum" | "typedef" | "template" | "this" | "goto" | "inline" | "noinline"
             | "public" | "static" | "extern" | "external" | "interface" | "long" | "short" | "half" | "fixed"

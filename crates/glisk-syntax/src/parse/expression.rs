@@ -213,10 +213,7 @@ impl Parser<'_> {
         let span = self.span_from(open);
         if let ExprKind::Name(name) = self.ast[inner].kind
             && matches!(self.token.kind, Kind::Ident | Kind::Number | Kind::LeftParen)
-            && matches!(
-                self.sources.name(name),
-                "float" | "int" | "uint" | "bool" | "double" | "vec2" | "vec3" | "vec4"
-            )
+            && self.is_basic_type(name)
         {
             let mut error = Diagnostic::error(&rules::SYNTAX, span, "GLSL has no casts");
             error.help(format!("convert with a constructor: `{}(...)`", self.sources.name(name)));

@@ -8,14 +8,15 @@ mod expression;
 mod statement;
 mod types;
 
-use crate::ast::{Ast, Id, Ident, Item, List, Node, Nodes};
+use crate::ast::{Ast, DeclarationKind, Id, Ident, Item, List, Node, Nodes, Pragma};
 use crate::preprocess::Output;
 use crate::token::{Gap, Kind, Numbers, Token};
-use crate::{Diagnostic, FileId, Sources, Span, Unit, Version, limits, rules};
+use crate::{Diagnostic, FileId, Sources, Span, Symbol, Unit, Version, limits, rules};
 
 struct Parser<'a> {
     sources: &'a Sources,
-    tokens: &'a [Token],
+    version: Version,
+    tokens: Vec<Token>,
     numbers: &'a Numbers,
     at: usize,
     /// `tokens[at]`
@@ -40,11 +41,12 @@ pub(crate) fn parse(sources: &Sources, file: FileId, input: Output) -> Unit {
     let Output { tokens, numbers, directives, version, version_span, skipped, diagnostics, incomplete } = input;
     let mut parser = Parser {
         sources,
-        tokens: &tokens,
+        version,
         numbers: &numbers,
         at: 0,
         token: tokens[0],
         ast: Ast::with_room_for(tokens.len()),
+        tokens,
         open_lists: Nodes::default(),
         diagnostics,
         recovering: false,
@@ -54,7 +56,7 @@ pub(crate) fn parse(sources: &Sources, file: FileId, input: Output) -> Unit {
         depth: 0,
         nesting: 0,
     };
-    parser.items(directives, version);
+    parser.items(directives);
     let Parser { ast, diagnostics, stopped, lost_declarations, .. } = parser;
     Unit {
         file,
@@ -68,7 +70,8 @@ pub(crate) fn parse(sources: &Sources, file: FileId, input: Output) -> Unit {
 }
 
 impl Parser<'_> {
-    fn items(&mut self, directives: Vec<(usize, Item)>, version: Version) {
+    fn items(&mut self, directives: Vec<(usize, Item)>) {
+        let version = self.version;
         let mut directives = directives.into_iter().peekable();
         // A macro that ends in `;` makes these by the dozen, so one warning is enough.
         let mut allow_semicolon = version.at_least(460, Version::NEVER);
@@ -86,15 +89,32 @@ impl Parser<'_> {
             }
             let declaration = self.declaration(true);
             self.closing_blocks = false;
+            let is_function = declaration.is_some_and(|id| matches!(self.ast[id].kind, DeclarationKind::Function(_)));
             if self.at == start && !self.is_at(Kind::End) {
                 self.bump();
             }
-            while let Some((_, directive)) = directives.next_if(|&(before, _)| before < self.at) {
-                self.ast.items.push(directive);
+            while let Some((before, directive)) = directives.next_if(|&(before, _)| before < self.at) {
+                self.directive(directive, before > start && is_function);
             }
             self.ast.items.extend(declaration.filter(|_| !self.stopped).map(Item::Declaration));
         }
         self.ast.items.extend(directives.map(|(_, directive)| directive));
+    }
+
+    fn directive(&mut self, directive: Item, in_function: bool) {
+        // GLSL ES says that no use of a pragma is an error.
+        if let Item::Pragma(Pragma { text, span }) = directive
+            && in_function
+            && !self.version.is_es()
+            && matches!(self.sources.name(text), "optimize(on)" | "optimize(off)" | "debug(on)" | "debug(off)")
+        {
+            self.report(Diagnostic::error(
+                &rules::INVALID_DIRECTIVE,
+                span,
+                "this `#pragma` must be outside any function",
+            ));
+        }
+        self.ast.items.push(directive);
     }
 
     #[inline(always)]
@@ -151,15 +171,42 @@ impl Parser<'_> {
         if self.is_at(Kind::Ident) {
             return Some(self.word());
         }
-        let is_qualifier = matches!(self.token.kind, Kind::Qualifier(_) | Kind::Precision(_));
-        let as_name = matches!(self.peek(1), Kind::Assign(_) | Kind::Semicolon | Kind::Comma)
-            || is_qualifier && matches!(self.peek(1), Kind::LeftParen | Kind::RightParen | Kind::LeftBracket);
-        if self.token.kind.is_word() && as_name {
-            let message = format!("{} is a keyword, so it cannot be a name", self.found());
-            self.error(Diagnostic::error(&rules::RESERVED_WORD, self.token.span, message));
+        self.not_ident(wanted)
+    }
+
+    /// Qualifiers such as `sample` and `out` are tempting names. The first such use is reported, and it and the
+    /// later ones are then read as names.
+    #[cold]
+    fn not_ident(&mut self, wanted: &str) -> Option<Ident> {
+        let keyword = self.token.kind;
+        let follows_type = self.at > 0 && matches!(self.tokens[self.at - 1].kind, Kind::Ident | Kind::Comma);
+        if !matches!(keyword, Kind::Qualifier(_) | Kind::Precision(_)) || self.peek(1).is_word() || !follows_type {
+            self.expected(wanted);
+            return None;
         }
-        self.expected(wanted);
-        None
+        let message = format!("{} is a keyword, so it cannot be a name", self.found());
+        self.report(Diagnostic::error(&rules::RESERVED_WORD, self.token.span, message));
+        if self.stopped {
+            return None;
+        }
+        for at in self.at..self.tokens.len() - 1 {
+            let [before, kind, after] = [at - 1, at, at + 1].map(|at| self.tokens[at].kind);
+            let in_default_layout = (before, after) == (Kind::RightParen, Kind::Semicolon);
+            if kind == keyword && !after.is_word() && !in_default_layout {
+                self.tokens[at].kind = Kind::Ident;
+            }
+        }
+        Some(self.word())
+    }
+
+    /// Whether `name` is a scalar, vector or matrix type. The grammar needs this only in two corners.
+    fn is_basic_type(&self, name: Symbol) -> bool {
+        let name = self.sources.name(name);
+        let shaped = |prefixes: &[&str], sizes: &[&str]| {
+            prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix)).any(|size| sizes.contains(&size))
+        };
+        shaped(&["float", "double", "int", "uint", "bool"], &[""])
+            || shaped(&["vec", "dvec", "ivec", "uvec", "bvec", "mat", "dmat"], &["2", "3", "4"])
     }
 
     /// Takes the current token, a keyword or an identifier, as a name.

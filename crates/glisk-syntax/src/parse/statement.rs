@@ -59,7 +59,8 @@ impl Parser<'_> {
         match self.token.kind {
             Kind::Ident => match self.peek(self.past_brackets(1)) {
                 Kind::Ident => true,
-                Kind::Qualifier(_) | Kind::Precision(_) => matches!(self.peek(2), Kind::Assign(_) | Kind::Semicolon),
+                Kind::Comma => self.is_basic_type(self.token.symbol()),
+                Kind::Qualifier(_) | Kind::Precision(_) => !self.peek(2).is_word(),
                 _ => false,
             },
             Kind::Struct | Kind::PrecisionKeyword => true,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
 use crate::token::{Gap, Kind, Token};
-use crate::{Diagnostic, Profile, Span, Symbol, Target, rules};
+use crate::{Diagnostic, Profile, Severity, Span, Symbol, Target, rules};
 
 /// An index into [`Preprocessor::macros`].
 pub(super) type MacroId = u32;
@@ -112,7 +112,10 @@ impl Preprocessor<'_> {
             _ if forbidden && let Some(fault) = self.name_fault(name) => fault,
             _ => return Some(token),
         };
-        self.error(&rules::RESERVED_MACRO, token.span, message);
+        // Desktop GLSL forbids only the names that begin with `GL_`.
+        let tolerated = name.starts_with("__") && !self.out.version.is_es();
+        let severity = if tolerated { Severity::Warning } else { Severity::Error };
+        self.report(Diagnostic::new(severity, &rules::RESERVED_MACRO, token.span, message));
         // The shader goes on to use the macro, so it is defined all the same.
         (self.sources.name(token.symbol()) != "defined").then_some(token)
     }

@@ -26,6 +26,13 @@ fn each_mistake_is_one_error() {
 }
 
 #[test]
+fn a_qualifier_as_a_name_is_one_error() {
+    check(
+        "#version 460\nfloat f(float sample) { // reserved-word\n sample *= 2.0; return sample; }\nsample in float x;",
+    );
+}
+
+#[test]
 fn a_missing_semicolon_comes_with_its_fix() {
     let (sources, unit) = parse("void f() {\n  int a = 1\n  a++;\n}");
     let edit = &unit.diagnostics[0].fix[0];
