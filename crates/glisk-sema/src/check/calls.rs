@@ -33,7 +33,13 @@ impl Checker<'_> {
         arguments: ast::List<ast::ExprId>,
         span: Span,
     ) -> Option<ExprId> {
-        let args: Args = self.ast[arguments].iter().map(|&argument| self.expr(argument)).collect();
+        let mut args = Args::new();
+        for &argument in &self.ast[arguments] {
+            args.push(self.expr(argument));
+        }
+        if let Some(ty) = self.scopes.builtin_type(callee.name).filter(|_| dimensions.is_empty()) {
+            return self.construct(ty, args, span);
+        }
         let (entity, name) = (self.scopes.get(callee.name), self.name(callee.name));
         match entity {
             Some(Entity::Missing) => None,
@@ -62,7 +68,10 @@ impl Checker<'_> {
 
     /// `declared` is whether the shader has declared the name at all.
     fn call_function(&mut self, callee: Ident, declared: bool, args: Args, span: Span) -> Option<ExprId> {
-        let types: SmallVec<Type, 4> = args.iter().map(|&arg| self.type_of(arg)).collect::<Option<_>>()?;
+        let mut types = SmallVec::<Type, 4>::new();
+        for &arg in &args {
+            types.push(self.type_of(arg)?);
+        }
         let declared = declared || self.functions_are_apart();
         let own = if declared { self.overloads.get(&callee.name).map_or(&[][..], |own| own) } else { &[] };
         let mut candidates = SmallVec::<Candidate, 2>::new();

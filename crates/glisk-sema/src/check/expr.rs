@@ -175,14 +175,17 @@ impl Checker<'_> {
     /// `expr` with components of type `scalar`.
     #[inline]
     pub(super) fn convert(&mut self, expr: ExprId, scalar: Scalar) -> ExprId {
-        let Expr { ty, span, precision, .. } = self.module[expr];
-        match ty.numeric() {
-            Some(numeric) if numeric.scalar != scalar => {
-                let value = self.fold_each(expr, |part| part.to(scalar.kind()));
-                self.add(ExprKind::Convert(expr), numeric.with_scalar(scalar), span, precision, value)
-            }
+        match self.module[expr].ty.numeric() {
+            Some(numeric) if numeric.scalar != scalar => self.add_conversion(expr, numeric.with_scalar(scalar), scalar),
             _ => expr,
         }
+    }
+
+    #[inline(never)]
+    fn add_conversion(&mut self, expr: ExprId, ty: Type, scalar: Scalar) -> ExprId {
+        let Expr { span, precision, .. } = self.module[expr];
+        let value = self.fold_each(expr, |part| part.to(scalar.kind()));
+        self.add(ExprKind::Convert(expr), ty, span, precision, value)
     }
 
     /// Converts `expr` to `ty`, or reports that `place` needs that type.

@@ -48,6 +48,17 @@ impl Checker<'_> {
         if !args.iter().all(|&arg| self.is_constant(arg)) {
             return List::EMPTY;
         }
+        let value = |&arg: &ExprId| self.module[arg].value;
+        // The parts of `vec3(1.0, 2.0, 3.0)` already lie side by side.
+        let side_by_side = args.array_windows().all(|[a, b]| value(a).range().end == value(b).range().start);
+        let whole =
+            args.first().map(|first| arena::part(value(first), 0, args.iter().map(|arg| value(arg).len()).sum()));
+        let fits = |&whole: &List<Constant>| {
+            whole.len() == shape.count() && self.module[whole].iter().all(|part| part.kind == shape.scalar.kind())
+        };
+        if let Some(whole) = whole.filter(|_| side_by_side && !shape.is_matrix()).filter(fits) {
+            return whole;
+        }
         let args: SmallVec<_, 4> = args.iter().map(|&arg| self.tensor(arg)).collect();
         self.store(&shape.construct(&args))
     }

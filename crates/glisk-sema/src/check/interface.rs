@@ -183,7 +183,9 @@ impl Checker<'_> {
         let opaque = self.types.innermost(ty).opaque();
         let (image, counter) = (matches!(opaque, Some(Opaque::Image(_))), opaque == Some(Opaque::AtomicCounter));
         let subroutine = self.contains(ty, Summary::HAS_SUBROUTINE);
-        if ty == Type::ERROR {
+        if ty == Type::ERROR
+            || (opaque.is_none() && written.words & !PRECISION == words(&[Uniform]) && written.layout.0.is_empty())
+        {
             return;
         }
         let extra = if image {

@@ -125,7 +125,9 @@ impl<'a> Checker<'a> {
         module.constants.reserve(unit.ast.expr_count() / 2);
         module.expr_lists.reserve(unit.ast.expr_count() / 3);
         module.stmts.reserve(unit.ast.expr_count() / 6);
-        module.variables.reserve(unit.ast.expr_count() / 12);
+        module.stmt_lists.reserve(unit.ast.expr_count() / 6);
+        module.variables.reserve(unit.ast.expr_count() / 8 + 32);
+        module.functions.reserve(unit.ast.items.len() / 2);
         let mut checker = Self {
             sources,
             ast: &unit.ast,
@@ -138,8 +140,8 @@ impl<'a> Checker<'a> {
             diagnostics: unit.diagnostics.clone(),
             scopes: Scopes::new(sources.symbol_count()),
             body: Body::default(),
-            open_statements: Vec::new(),
-            overloads: FxHashMap::default(),
+            open_statements: Vec::with_capacity(64),
+            overloads: FxHashMap::with_capacity_and_hasher(unit.ast.items.len() / 2, Default::default()),
             subroutine_types: FxHashMap::default(),
             builtins: FxHashMap::default(),
             blocks: FxHashMap::default(),

@@ -31,6 +31,8 @@ struct Binding {
 pub struct Scopes {
     /// For each symbol, one more than the index of its binding, or 0.
     innermost: Vec<u32>,
+    /// For each symbol, the built-in type that it is known to name, or else [`Type::ERROR`].
+    builtin_types: Vec<Type>,
     bindings: Vec<Binding>,
     precisions: Vec<(Type, Precision)>,
     /// Where each open scope but the global one starts in `bindings` and `precisions`.
@@ -41,6 +43,7 @@ impl Scopes {
     pub fn new(symbols: usize) -> Self {
         Self {
             innermost: vec![0; symbols],
+            builtin_types: vec![Type::ERROR; symbols],
             bindings: Vec::with_capacity(64),
             precisions: Vec::new(),
             starts: Vec::new(),
@@ -83,6 +86,14 @@ impl Scopes {
         let innermost = &mut self.innermost[name.name.index()];
         self.bindings.push(Binding { name, entity, hidden: *innermost });
         *innermost = self.bindings.len() as u32;
+    }
+
+    pub fn builtin_type(&self, name: Symbol) -> Option<Type> {
+        Some(self.builtin_types[name.index()]).filter(|&ty| ty != Type::ERROR)
+    }
+
+    pub fn remember_builtin_type(&mut self, name: Symbol, ty: Type) {
+        self.builtin_types[name.index()] = ty;
     }
 
     pub fn precision(&self, ty: Type) -> Option<Precision> {

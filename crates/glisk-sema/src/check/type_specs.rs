@@ -8,7 +8,7 @@ use super::Checker;
 use super::qualifiers::{PRECISION, Written, words};
 use super::scope::Entity;
 use crate::builtins::type_names::type_name;
-use crate::gate::since;
+use crate::gate::{Dialect, since};
 use crate::types::Summary;
 use crate::{
     ArraySize, Dimension, Member, Opaque, Precision, Qualifiers, Scalar, Struct, TextureType, Type, TypeKind, features,
@@ -29,13 +29,22 @@ impl Checker<'_> {
         self.with_dimensions(base, spec.dimensions)
     }
 
+    #[inline]
     pub(super) fn named_type(&mut self, name: Ident) -> Type {
+        self.scopes.builtin_type(name.name).unwrap_or_else(|| self.find_type(name))
+    }
+
+    fn find_type(&mut self, name: Ident) -> Type {
         let text = self.name(name.name);
         match (self.scopes.get(name.name), type_name(text)) {
             (Some(Entity::Type(ty)), _) => return ty,
             (Some(Entity::Missing), _) => {}
             (None, Some(row)) => {
                 self.require(&row.gate, name.span, format_args!("the type `{text}`"));
+                // An extension can be switched off again, but a version's own types stay.
+                if (Dialect { extensions: 0, ..self.dialect }).has(&row.gate) {
+                    self.scopes.remember_builtin_type(name.name, row.ty);
+                }
                 return row.ty;
             }
             (Some(_), _) => _ = self.error(&rules::INVALID_TYPE, name.span, format!("`{text}` is not a type here")),

@@ -1,73 +1,19 @@
 //! Types. Two types are the same exactly when their [`Type`] handles are equal.
 
+mod handle;
 mod locations;
 mod names;
-mod scalar;
+mod numeric;
+mod opaque;
 
-use glisk_ops::Tensor;
 use glisk_syntax::Span;
 use rustc_hash::FxHashMap;
 
-pub use self::scalar::Scalar;
+use self::handle::Repr;
+pub use self::handle::Type;
+pub use self::numeric::{Numeric, Scalar};
+pub use self::opaque::{Dimension, Opaque, TextureType};
 use crate::{BuiltinVariable, ExprId, Qualifiers, limits};
-
-/// A type. Numeric and opaque types are spelled out in the handle; the others are entries of a [`Types`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Type(Repr);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Repr {
-    Void,
-    Error,
-    Numeric(Numeric),
-    Opaque(Opaque),
-    Entry(u32),
-}
-
-#[expect(missing_docs, reason = "the names are GLSL's")]
-impl Type {
-    pub const VOID: Self = Self(Repr::Void);
-    pub const BOOL: Self = Self::scalar(Scalar::Bool);
-    pub const INT: Self = Self::scalar(Scalar::Int);
-    pub const UINT: Self = Self::scalar(Scalar::Uint);
-    pub const FLOAT: Self = Self::scalar(Scalar::Float);
-    pub const DOUBLE: Self = Self::scalar(Scalar::Double);
-}
-
-impl Type {
-    /// The type of something whose fault has been reported. It never occurs in a linked program.
-    pub const ERROR: Self = Self(Repr::Error);
-
-    /// A scalar.
-    pub const fn scalar(scalar: Scalar) -> Self {
-        Self::matrix(scalar, 1, 1)
-    }
-
-    /// A vector, or a scalar if `size` is 1.
-    pub const fn vector(scalar: Scalar, size: u8) -> Self {
-        Self::matrix(scalar, 1, size)
-    }
-
-    /// A matrix, or a vector if `columns` is 1.
-    pub const fn matrix(scalar: Scalar, columns: u8, rows: u8) -> Self {
-        Self(Repr::Numeric(Numeric { scalar, columns, rows }))
-    }
-
-    /// An opaque type.
-    pub const fn from_opaque(opaque: Opaque) -> Self {
-        Self(Repr::Opaque(opaque))
-    }
-
-    /// The shape of a scalar, vector or matrix.
-    pub const fn numeric(self) -> Option<Numeric> {
-        if let Repr::Numeric(numeric) = self.0 { Some(numeric) } else { None }
-    }
-
-    /// What an opaque type is.
-    pub const fn opaque(self) -> Option<Opaque> {
-        if let Repr::Opaque(opaque) = self.0 { Some(opaque) } else { None }
-    }
-}
 
 /// What a [`Type`] is.
 #[derive(Clone, Copy, Debug)]
@@ -91,118 +37,6 @@ pub enum TypeKind<'a> {
     Struct(&'a Struct),
     /// The subroutine type of this name.
     Subroutine(&'a str),
-}
-
-/// A scalar (1 by 1), a vector (1 column) or a matrix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Numeric {
-    /// What each component is.
-    pub scalar: Scalar,
-    /// More than 1 only for a matrix.
-    pub columns: u8,
-    /// The size of the vector, or of each column.
-    pub rows: u8,
-}
-
-impl Numeric {
-    /// How many components there are.
-    pub const fn count(self) -> usize {
-        (self.columns * self.rows) as usize
-    }
-
-    /// Whether there is just one component.
-    pub const fn is_scalar(self) -> bool {
-        self.rows == 1
-    }
-
-    /// Whether there are several columns.
-    pub const fn is_matrix(self) -> bool {
-        self.columns > 1
-    }
-
-    /// The value that a constructor of this type makes from numeric arguments which the checker has accepted.
-    pub fn construct<'a>(self, args: &[Tensor<'a>]) -> Tensor<'a> {
-        let (columns, rows, kind) = (self.columns.into(), self.rows.into(), self.scalar.kind());
-        match args {
-            [only] if self.is_matrix() && (only.len() == 1 || only.columns() > 1) => {
-                let first = only[0].to(kind);
-                Tensor::from_fn(columns, rows, |column, row| match only.len() {
-                    1 if column == row => first,
-                    2.. if column < only.columns() && row < only.rows() => only.at(column, row).to(kind),
-                    _ => first.like(i32::from(column == row)),
-                })
-            }
-            [only] if only.len() == 1 => Tensor::vector(std::iter::repeat_n(only[0].to(kind), rows)),
-            _ => Tensor::matrix(
-                columns,
-                args.iter().flat_map(|arg| arg.iter()).take(self.count()).map(|part| part.to(kind)),
-            ),
-        }
-    }
-
-    /// The type of this shape with components of another kind.
-    pub const fn with_scalar(self, scalar: Scalar) -> Type {
-        Type::matrix(scalar, self.columns, self.rows)
-    }
-}
-
-/// A handle to something outside the shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Opaque {
-    /// A texture with its sampling state, such as `sampler2D`.
-    Sampler(TextureType),
-    /// One level of a texture, for loads and stores, such as `image2D`.
-    Image(TextureType),
-    /// `atomic_uint`
-    AtomicCounter,
-}
-
-impl Opaque {
-    /// The texture behind a sampler or an image.
-    pub const fn texture(self) -> Option<TextureType> {
-        match self {
-            Self::Sampler(texture) | Self::Image(texture) => Some(texture),
-            Self::AtomicCounter => None,
-        }
-    }
-}
-
-/// What the name of a sampler or image type says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TextureType {
-    /// `Float`, `Int` or `Uint`.
-    pub scalar: Scalar,
-    /// The shape of one layer.
-    pub dimension: Dimension,
-    /// Whether there are layers.
-    pub arrayed: bool,
-    /// Whether each texel has several samples.
-    pub multisampled: bool,
-    /// Whether lookups compare depths.
-    pub shadow: bool,
-}
-
-/// The shape of a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the names are GLSL's")]
-pub enum Dimension {
-    D1,
-    D2,
-    D3,
-    Cube,
-    Rect,
-    Buffer,
-}
-
-impl Dimension {
-    /// How many coordinates pick a place within one layer.
-    pub const fn coordinates(self) -> usize {
-        match self {
-            Self::D1 | Self::Buffer => 1,
-            Self::D2 | Self::Rect => 2,
-            Self::D3 | Self::Cube => 3,
-        }
-    }
 }
 
 /// How many elements an array has.
@@ -324,8 +158,9 @@ impl Summary {
 
 impl Types {
     /// What `ty` is.
+    #[inline]
     pub fn kind(&self, ty: Type) -> TypeKind<'_> {
-        match ty.0 {
+        match ty.unpack() {
             Repr::Void => TypeKind::Void,
             Repr::Error => TypeKind::Error,
             Repr::Numeric(numeric) => TypeKind::Numeric(numeric),
@@ -339,6 +174,7 @@ impl Types {
     }
 
     /// The element type and size of an array.
+    #[inline]
     pub fn as_array(&self, ty: Type) -> Option<(Type, ArraySize)> {
         if let TypeKind::Array { element, size } = self.kind(ty) { Some((element, size)) } else { None }
     }
@@ -365,6 +201,7 @@ impl Types {
     }
 
     /// `ty` without any of its array dimensions.
+    #[inline]
     pub fn innermost(&self, mut ty: Type) -> Type {
         while let Some((element, _)) = self.as_array(ty) {
             ty = element;
@@ -450,11 +287,12 @@ impl Types {
 
     fn add(&mut self, entry: Entry, summary: Summary) -> Type {
         self.entries.push((entry, summary));
-        Type(Repr::Entry(self.entries.len() as u32 - 1))
+        Type::entry(self.entries.len() as u32 - 1)
     }
 
+    #[inline]
     pub(crate) fn summary(&self, ty: Type) -> Summary {
-        match ty.0 {
+        match ty.unpack() {
             Repr::Void => Summary::leaf(0, 0),
             Repr::Error => Summary::leaf(0, Summary::HAS_ERROR),
             Repr::Numeric(numeric) => {
