@@ -76,7 +76,8 @@ impl Preprocessor<'_> {
         let file = self.sources.file(at.file);
         match body {
             Body::Constant(value) => *value,
-            Body::Line => file.declared_line_of(at.range.start),
+            // In a macro whose use spans several lines, it is the last of them.
+            Body::Line => file.declared_line_of(at.range.end),
             Body::File | Body::Tokens(_) => file.line_mark(at.range.start).map_or(0, |mark| mark.source),
         }
     }

@@ -1,1 +1,8 @@
 //! The binary and the library, as users call them.
+
+mod check;
+mod examples;
+mod render;
+mod run;
+mod scenes;
+mod support;

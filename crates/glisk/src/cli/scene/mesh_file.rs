@@ -23,7 +23,7 @@ pub fn read(name: &Path, folder: &Path) -> Result<Mesh> {
         _ if has_suffix(name, "gltf") || has_suffix(name, "glb") => gltf(&path),
         _ => Err("a mesh is an .obj, .gltf or .glb file, or cube, sphere or plane".into()),
     };
-    mesh.map_err(|error| Error::file(path, error))
+    mesh.and_then(|mesh| Ok(mesh.complete()?)).map_err(|error| Error::file(path, error))
 }
 
 fn append(whole: &mut Mesh, part: Mesh) -> Result<(), Failure> {
