@@ -10,7 +10,8 @@ impl State {
         let first = self.function.insts.get(args[0].index()).map(|inst| inst.code);
         match (*code, first?) {
             (Code::Op(op, kind), _) => self.fold(op, kind, args).or_else(|| match self.mode {
-                Mode::Source => self.drop_zeros(op, kind, args),
+                Mode::Source if self.function[self.site].precise => None,
+                Mode::Source => self.drop_zeros(op, kind, args).or_else(|| self.chain_products(op, kind, args)),
                 Mode::Verbatim => None,
                 Mode::Optimize => {
                     let kind = self.canonicalize(op, kind, args);
@@ -43,7 +44,6 @@ impl State {
     fn drop_zeros(&mut self, op: Op, kind: Kind, &[a, b, c, _]: &[Value; 4]) -> Option<Value> {
         let zero = |value| self.function.known(value) == Some(0);
         match op {
-            _ if self.function[self.site].precise => None,
             Op::Add | Op::Sub if zero(b) => Some(a),
             Op::Add if zero(a) => Some(b),
             Op::Mul if zero(a) || zero(b) => Some(self.constant(kind.into(), 0)),
@@ -51,6 +51,19 @@ impl State {
             Op::Fma if zero(c) => Some(self.op(Op::Mul, kind, &[a, b])),
             _ => None,
         }
+    }
+
+    /// Inexact: `(a * b - c * d) + e` becomes `(a * b + e) - c * d`, as in Mesa's drivers. This is the step of a
+    /// complex iteration, where the order of roundings decides much of the picture.
+    fn chain_products(&mut self, op: Op, kind: Kind, &[x, y, ..]: &[Value; 4]) -> Option<Value> {
+        let is = |op, value: Value| self.function[value].code == Code::Op(op, kind);
+        let is_difference = |value| is(Op::Sub, value) && self.function[value].operands().iter().all(|&arg| is(Op::Mul, arg));
+        if crate::tune("CHAIN", 1) == 0 { return None; } // TUNE
+        let fits = |&(difference, term): &(Value, Value)| is_difference(difference) && !is(Op::Mul, term);
+        let (difference, term) = [(x, y), (y, x)].into_iter().find(fits).filter(|_| op == Op::Add && kind.is_float())?;
+        let [first, second, ..] = self.function[difference].args;
+        let sum = self.op(Op::Add, kind, &[first, term]);
+        Some(self.op(Op::Sub, kind, &[sum, second]))
     }
 
     /// Orders commuting operands, constants last, and forgets a kind that makes no difference.

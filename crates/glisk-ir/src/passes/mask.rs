@@ -176,11 +176,11 @@ impl<'a> Mask<'a> {
 
     fn is_worth_skipping(&self, stmts: &[Stmt], blends: u32) -> bool {
         let mut total = 2 * blends;
-        total > MAX_UNGUARDED
+        total > crate::tune("GUARD", MAX_UNGUARDED)
             || stmts.iter().any(|stmt| {
                 let Work { size, has_loop } = self.copier.outline.work(self.copier.source, stmt);
                 total = total.saturating_add(size);
-                has_loop || total > MAX_UNGUARDED
+                has_loop || total > crate::tune("GUARD", MAX_UNGUARDED)
             })
     }
 

@@ -137,7 +137,7 @@ impl<'a> Simplify<'a> {
     /// Writes out every turn of a short loop. Its exit test folds in each, so the loop itself is never reached.
     fn peel(&mut self, region: &'a Region, body: &'a Block) {
         let work = self.copier.outline.inside(region.label);
-        let most = if work.has_loop { 0 } else { MAX_UNROLLED / work.size.max(1) };
+        let most = if work.has_loop { 0 } else { crate::tune("UNROLL", MAX_UNROLLED) / work.size.max(1) };
         for _ in 0..count_trips(&self.copier, region, most).unwrap_or(0) {
             if self.copier.b.is_reachable() {
                 self.copier.merge(region);

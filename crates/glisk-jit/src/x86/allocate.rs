@@ -3,9 +3,9 @@
 //! Spilled values and constants serve as memory operands, so most need no reload.
 
 use super::Isa;
+use super::liveness::Liveness;
 use super::assembler::{Address, Assembler, FRAME, Operand, POOL, Real};
-use super::machine::{Action, Home, Machine, Virtual};
-use glisk_ir::Lifetimes;
+use super::machine::{Home, Machine, Virtual};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -68,25 +68,10 @@ pub struct Allocator<'m> {
 }
 
 impl<'m> Allocator<'m> {
-    /// The machine has no dead instructions. Spill slots start at `frame_size`.
-    pub fn new(machine: &'m Machine, isa: Isa, frame_size: u32) -> Self {
-        let values = machine.registers.len();
-        let (last, slots) = lifetimes(machine);
-        let mut next = vec![u32::MAX; values];
-        let mut next_after = vec![[0; 5]; machine.code.len()];
-        let mut next_after_move = vec![[0; 2]; machine.moves.len()];
-        for (index, instruction) in machine.code.iter().enumerate().rev() {
-            let ([a, b, c, d], at) = (instruction.operands, index as u32 + 1);
-            next_after[index] = [a, b, c, d, instruction.result].map(|value| next[value.index()]);
-            instruction.operands.iter().for_each(|value| next[value.index()] = at);
-            if let Some(edge) = instruction.action.edge() {
-                for (&(to, from), after) in machine.moves(edge).iter().zip(&mut next_after_move[edge.start as usize..])
-                {
-                    *after = [next[to.index()], next[from.index()]];
-                }
-                machine.moves(edge).iter().for_each(|(_, from)| next[from.index()] = at);
-            }
-        }
+    /// Spill slots start at `frame_size`.
+    pub fn new(machine: &'m Machine, liveness: Liveness, isa: Isa, frame_size: u32) -> Self {
+        let Liveness { last, first_read: next, next_after, next_after_move, slot_ends } = liveness;
+        let (values, slots) = (machine.registers.len(), slot_ends.into_iter().map(|end| (0, end)).collect());
         Allocator {
             machine,
             asm: Assembler::new(isa, machine.labels),
@@ -244,31 +229,4 @@ impl<'m> Allocator<'m> {
             self.assign(real, value, held.dirty & real.bit() != 0);
         }
     }
-}
-
-/// The last position at which each value is needed, and the state of each slot before any is given out.
-fn lifetimes(machine: &Machine) -> (Vec<u32>, Vec<(u32, u32)>) {
-    let mut lifetimes = Lifetimes::new(machine.registers.len());
-    let mut written = vec![0; machine.registers.len()];
-    for (instruction, at) in machine.code.iter().zip(1..) {
-        let moves = instruction.action.edge().map_or(&[][..], |edge| machine.moves(edge));
-        let reads = instruction.operands.into_iter().chain(moves.iter().map(|&(_, from)| from));
-        reads.filter(|&value| value != Virtual::NONE).for_each(|value| lifetimes.read(value.index(), at));
-        for value in moves.iter().map(|&(to, _)| to).chain([instruction.result]) {
-            lifetimes.define(value.index(), at);
-            written[value.index()] = at;
-        }
-        match instruction.action {
-            Action::Loop(_) => lifetimes.begin_loop(at),
-            Action::Again(..) => lifetimes.end_loop(at),
-            _ => {}
-        }
-    }
-    let (last, mut slots) = (lifetimes.finish(), vec![(0, 0); machine.registers.len()]);
-    for (value, register) in machine.registers.iter().enumerate() {
-        if let Home::SlotOf(owner) = register.home {
-            slots[owner.index()].1 = last[value].max(written[value]).max(slots[owner.index()].1);
-        }
-    }
-    (last, slots)
 }

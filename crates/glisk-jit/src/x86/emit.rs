@@ -2,6 +2,7 @@
 
 use super::allocate::{Allocator, Held, reals};
 use super::assembler::{Address, FRAME, FUEL, Operand, Real, asm};
+use super::liveness::Liveness;
 use super::machine::{Action, Edge, Instruction, Machine, Virtual};
 use super::opcode::{Form, Fused, Opcode, Order};
 use super::{Isa, frame};
@@ -43,14 +44,14 @@ struct Emitter<'m> {
 
 /// Spill slots start at `frame_size`.
 pub fn emit(mut machine: Machine, isa: Isa, frame_size: u32) -> (Emitted, Machine) {
-    remove_dead(&mut machine);
+    let liveness = Liveness::new(&mut machine);
     let mut positions = vec![0; machine.labels as usize];
     for (instruction, at) in machine.code.iter().zip(1..) {
         if let Action::Label(label) | Action::Again(Edge { label, .. }, _) = instruction.action {
             positions[label as usize] = at;
         }
     }
-    let mut regs = Allocator::new(&machine, isa, frame_size);
+    let mut regs = Allocator::new(&machine, liveness, isa, frame_size);
     let (save_and_leave, leave) = (regs.asm.new_label(), regs.asm.new_label());
     let states = vec![None; machine.labels as usize];
     let mut emitter = Emitter { regs, states, positions, stops: Vec::new(), save_and_leave, leave };
@@ -63,18 +64,6 @@ pub fn emit(mut machine: Machine, isa: Isa, frame_size: u32) -> (Emitted, Machin
     emitter.stop(leave, |_| Stop::Done);
     let Emitter { regs, stops, .. } = emitter;
     (Emitted { bytes: regs.asm.finish(), stops, restoring_entry, start, frame_size: regs.frame_size }, machine)
-}
-
-/// Selection leaves instructions behind when it folds them into their users.
-fn remove_dead(machine: &mut Machine) {
-    let mut is_read = vec![false; machine.registers.len()];
-    machine.moves.iter().for_each(|(_, from)| is_read[from.index()] = true);
-    for instruction in machine.code.iter().rev() {
-        if !instruction.action.is_pure() || is_read[instruction.result.index()] {
-            instruction.operands.iter().for_each(|operand| is_read[operand.index()] = true);
-        }
-    }
-    machine.code.retain(|instruction| !instruction.action.is_pure() || is_read[instruction.result.index()]);
 }
 
 impl Emitter<'_> {

@@ -11,6 +11,7 @@ mod emit;
 mod emulator;
 mod frame;
 mod lanes;
+mod liveness;
 mod machine;
 mod memory;
 mod native;

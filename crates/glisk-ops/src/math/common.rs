@@ -69,22 +69,24 @@ fn with_top_word<'a>(x: Num<'a>, word: Num<'a>) -> Num<'a> {
     if x.kind() == Kind::Double { x.low().join(word) } else { word.reinterpret(Kind::Float) }
 }
 
-/// The significand in [0.5, 1) and the exponent. Zero and subnormals give zeros.
+/// The significand in [0.5, 1) and the exponent. Zero and subnormals give zeros, and infinity or NaN gives NaN.
 pub fn frexp(x: Num) -> (Num, Num) {
     let Exponent { shift, bias } = Exponent::of(x.kind());
     let (word, field) = (top_word(x), (2 * bias + 1) << shift);
     let biased = (word & field) >> shift;
     let significand = with_top_word(x, (word & !field) | ((bias - 1) << shift));
-    (biased.ne(0).select(significand, x * 0.0), biased.ne(0).select(biased - (bias - 1), 0))
+    let is_normal = biased.ne(0) & biased.ne(2 * bias + 1);
+    (is_normal.select(significand, x * 0.0), is_normal.select(biased - (bias - 1), 0))
 }
 
-/// `x * 2^exponent`, in three steps so that each factor is a normal number.
+/// `x * 2^exponent`, in three steps so that each factor is a normal number. A subnormal result becomes zero.
 pub fn ldexp<'a>(x: Num<'a>, exponent: Num<'a>) -> Num<'a> {
     let Exponent { shift, bias } = Exponent::of(x.kind());
     let mut rest = exponent;
-    (0..3).fold(x, |product, _| {
+    let product = (0..3).fold(x, |product, _| {
         let part = rest.clamp(1 - bias, bias);
         rest -= part;
         product * with_top_word(x.like(0), (part + bias) << shift)
-    })
+    });
+    product.abs().lt(with_top_word(x.like(0), exponent.like(1 << shift))).select(product * 0.0, product)
 }

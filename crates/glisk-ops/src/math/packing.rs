@@ -52,8 +52,8 @@ pub fn to_half(x: Num) -> Num {
     let normal = ((bits + (0xfff - REBIAS) + ((bits >> 13) & 1)) >> 13).min(0x7c00);
     // The last place of 0.5 is that of a subnormal half, so the addition does the rounding.
     let subnormal = (magnitude + 0.5).reinterpret(Kind::Int) & 0x7ff;
-    let half = magnitude.lt(HALF_MIN).select(subnormal, x.eq(x).select(normal, 0x7e00));
-    ((x.reinterpret(Kind::Uint) >> 16) & 0x8000) | half
+    let half = magnitude.lt(HALF_MIN).select(subnormal, normal);
+    x.eq(x).select(((x.reinterpret(Kind::Uint) >> 16) & 0x8000) | half, 0x7e00)
 }
 
 /// The value of the half-precision float in the low bits of `field`.

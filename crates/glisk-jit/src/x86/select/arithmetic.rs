@@ -1,4 +1,4 @@
-//! The primitive operations. Each gives registers of its own.
+//! The primitive operations.
 
 use super::{Pair, Selector, single};
 use crate::x86::Isa;

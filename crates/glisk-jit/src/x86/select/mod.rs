@@ -3,7 +3,6 @@
 
 mod arithmetic;
 mod memory;
-mod slots;
 
 use super::Isa;
 use super::machine::{Action, Edge, Home, Instruction, Machine, Register, Virtual};
@@ -37,7 +36,6 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
         constants: FxHashMap::default(),
         in_range: FxHashMap::default(),
         descriptors: vec![None; plan.function.memories().len()],
-        partners: slots::partners(plan),
         stretch: crate::tune("STRETCH", 12) as usize,
     };
     selector.vector(false, |lane| lane);
@@ -62,7 +60,6 @@ struct Selector<'p> {
     /// The masks for `index < limit` since the last label.
     in_range: FxHashMap<Pair, Virtual>,
     descriptors: Vec<Option<super::frame::Descriptor>>,
-    partners: Vec<Value>,
     stretch: usize,
 }
 
@@ -163,27 +160,12 @@ impl Selector<'_> {
         if self.assigned[index][0] == Virtual::NONE {
             let inst = &self.plan.function[value];
             self.assigned[index] = match (inst.code, inst.width) {
-                (Code::Merged, _) => self.merged(value, part),
+                (Code::Merged, Width::Wide) => [self.fresh(false), self.fresh(false)],
+                (Code::Merged, width) => single(self.fresh(self.is_mask(width))),
                 (_, width) => self.constant(width, self.plan.function.known(value).unwrap_or(0)),
             };
         }
         self.assigned[index]
-    }
-
-    fn merged(&mut self, value: Value, part: usize) -> Pair {
-        let width = self.plan.function[value].width;
-        let mut pair = single(self.fresh(self.is_mask(width)));
-        if width == Width::Wide {
-            pair[1] = self.fresh(false);
-        }
-        // Values that share slots have one representative, which never has a partner of its own.
-        let partner = self.partners[value.index()];
-        if partner != Value::NONE {
-            for (own, shared) in pair.into_iter().zip(self.part_of(partner, part)) {
-                self.machine.registers[own.index()].home = self.machine.registers[shared.index()].home;
-            }
-        }
-        pair
     }
 
     fn pair(&mut self, value: Value) -> Pair {
