@@ -7,7 +7,7 @@ pub const TYPE_MEMBERS: u32 = 1 << 16;
 /// The deepest nest of structs and arrays in one type.
 pub const TYPE_DEPTH: u32 = 64;
 /// The most scalars in all the constant values of one shader.
-pub const CONSTANT_SCALARS: usize = 1 << 24;
+pub const CONSTANT_SCALARS: usize = 1 << 22;
 /// The most functions of one name.
 pub const OVERLOADS: usize = 1024;
 /// The largest `align` of a block member.

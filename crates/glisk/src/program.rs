@@ -26,7 +26,7 @@ impl Program {
         for shader in shaders {
             compilation.add(shader);
         }
-        let linked = compilation.link(LinkOptions { separable: true });
+        let linked = compilation.link(LinkOptions { separable: true, ..LinkOptions::default() });
         let warnings = compilation.into_report();
         let Some(linked) = linked else { return Err(Error::Shader(warnings)) };
         let mut program = engine::Program::new(linked);

@@ -35,8 +35,11 @@ impl Checker<'_> {
                 Variable::new(self.name(declarator.name.name), ty, declarator.name.span, storage, qualifiers);
             let initializer = self.initialize(&mut variable, declarator.initializer);
             self.check_storage(&mut variable, &written);
+            let count = self.module.variables.len();
             let variable = self.declare_variable(declarator.name, variable);
-            self.start_life(variable, initializer, span);
+            if variable.index() == count || initializer.is_some() {
+                self.start_life(variable, initializer, span);
+            }
         }
     }
 
@@ -164,7 +167,7 @@ impl Checker<'_> {
             Storage::Input | Storage::Output => self.interface_variable(variable, written),
             Storage::Uniform => self.uniform(variable, written),
             Storage::Buffer => {
-                drop(self.error(&rules::INVALID_QUALIFIER, variable.span, "a `buffer` variable must be in a block"))
+                self.error(&rules::INVALID_QUALIFIER, variable.span, "a `buffer` variable must be in a block");
             }
             Storage::Shared => self.allow_only(written, PRECISION | words(&[Shared, Precise]), "a `shared` variable"),
             Storage::Global => self.allow_only(written, plain, "a plain global"),

@@ -105,6 +105,13 @@ impl Linker {
             self.error(&rules::LINK_MISMATCH, *input, "`gl_PerVertex` has other members in the stage before")
                 .label(*output, "redeclared here");
         }
+        let through_gl_in = module.variables.items().iter().find(|variable| variable.name == "gl_in" && variable.read);
+        if let Some(input) = through_gl_in.filter(|_| self.options.redeclared_blocks && !module.version.is_es())
+            && (before.per_vertex[1].is_none() || stage.per_vertex[0].is_none())
+        {
+            let message = "in a separable program, this stage and the one before must redeclare `gl_PerVertex`";
+            self.error(&rules::LINK_MISMATCH, module.first_use(input).unwrap_or(main), message);
+        }
         if module.stage == Stage::Fragment {
             self.check_fragment_inputs(&before.module, module);
         }

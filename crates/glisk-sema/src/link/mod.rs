@@ -9,6 +9,7 @@ mod feedback;
 mod locations;
 mod merge;
 mod sizes;
+mod split;
 mod subroutines;
 mod uniforms;
 mod varyings;
@@ -19,7 +20,7 @@ use glisk_syntax::{Diagnostic, Rule, Span, Stage};
 use rustc_hash::FxHashMap;
 
 use self::copy::StructKey;
-use crate::{BuiltinVariable, LinkedStage, Module, Program, Shader, Type, Types, Variable, VariableId, rules};
+use crate::{BuiltinVariable, LinkedStage, Module, Program, Shader, Storage, Type, Types, Variable, VariableId, rules};
 
 /// How to link a program.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +28,9 @@ pub struct LinkOptions {
     /// Whether any set of stages will do. Otherwise tessellation and geometry need a vertex shader, and ES needs
     /// both a vertex and a fragment shader. Inputs of the first stage are left unmatched.
     pub separable: bool,
+    /// Whether stages that meet through `gl_in` must redeclare `gl_PerVertex`, as desktop OpenGL asks of one program
+    /// with `GL_PROGRAM_SEPARABLE`.
+    pub redeclared_blocks: bool,
 }
 
 /// What linking gives.
@@ -73,6 +77,12 @@ impl Linker {
         self.sound()?;
         self.size_arrays(&mut stages);
         self.sound()?;
+
+        for next in (1..stages.len()).filter(|_| self.options.separable) {
+            let [before, after] = stages.get_disjoint_mut([next - 1, next]).ok()?;
+            self.split_blocks(&mut before.module, Storage::Output, &after.module);
+            self.split_blocks(&mut after.module, Storage::Input, &before.module);
+        }
 
         let mut program = Program::default();
         let mut varyings = Vec::new();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glisk::syntax::Span;
-use glisk::{Compilation, LinkOptions, Report, Shader, Stage, Version};
+use glisk::{Compilation, Report, Shader, Stage, Version};
 
 use super::Outcome;
 use super::require::Requirements;
@@ -59,7 +59,7 @@ pub fn link_script<'a>(
             compilation.add(&shader(script.path, &text, stage, requirements.version));
         }
         let compiles = compilation.shaders().iter().all(|shader| shader.errors() == 0);
-        let program = compilation.link(LinkOptions { separable: requirements.separable });
+        let program = compilation.link(requirements.link);
         (compiles, program, compilation.into_report())
     };
     let (compiles, program, report) = build(false);

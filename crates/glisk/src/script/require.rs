@@ -1,6 +1,6 @@
 //! The `[require]` section.
 
-use glisk::Version;
+use glisk::{LinkOptions, Version};
 
 use super::sections::{Kind, Script};
 use super::words::{Number, Words};
@@ -30,7 +30,7 @@ pub struct Requirements {
     pub version: Version,
     pub size: [u32; 2],
     pub samples: u32,
-    pub separable: bool,
+    pub link: LinkOptions,
     /// Whether OpenGL would give a context without the legacy state.
     pub core: bool,
 }
@@ -52,8 +52,13 @@ pub fn version_number(words: &mut Words) -> Outcome<u16> {
 
 impl Requirements {
     pub fn parse(script: &Script) -> Outcome<Self> {
-        let mut this =
-            Self { version: Version::desktop(110), size: [250; 2], samples: 1, separable: false, core: false };
+        let mut this = Self {
+            version: Version::desktop(110),
+            size: [250; 2],
+            samples: 1,
+            link: LinkOptions::default(),
+            core: false,
+        };
         for line in script.lines(Kind::Require) {
             this.add(Words::new(line.text)).map_err(|problem| problem.at(script.path, line))?;
         }
@@ -78,7 +83,8 @@ impl Requirements {
             }
             "SIZE" => self.size = words.uints()?,
             "SAMPLES" => self.samples = words.uint()?,
-            "SSO" | "SEPARABLE" => self.separable = true,
+            "SSO" => self.link.separable = true,
+            "SEPARABLE" => self.link = LinkOptions { separable: true, redeclared_blocks: true },
             "SPIRV" if words.eat("ONLY") => return Err(Problem::Skip("glisk does not read SPIR-V".into())),
             // The linker knows the limits, and reports a program that is past one.
             limit if limit.starts_with("GL_MAX_") => {}

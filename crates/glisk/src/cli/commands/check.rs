@@ -138,7 +138,7 @@ impl Group {
             // The other stages may be in files with other names.
             Link::IfProgram if one_each && compilation.shaders().iter().all(glisk::Checked::has_main) => {
                 let whole = stages.contains(&Stage::Vertex) && stages.contains(&Stage::Fragment);
-                compilation.link(LinkOptions { separable: !whole });
+                compilation.link(LinkOptions { separable: !whole, ..LinkOptions::default() });
             }
             _ => {}
         }
