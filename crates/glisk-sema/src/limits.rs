@@ -6,10 +6,10 @@ pub const TYPE_SCALARS: u32 = 1 << 26;
 pub const TYPE_MEMBERS: u32 = 1 << 16;
 /// The deepest nest of structs and arrays in one type.
 pub const TYPE_DEPTH: u32 = 64;
-/// The most scalars in all the constant values of one shader.
+/// The most scalars in all the constant arrays and structs that one shader makes or compares.
 pub const CONSTANT_SCALARS: usize = 1 << 22;
 /// The most functions of one name.
-pub const OVERLOADS: usize = 1024;
+pub const OVERLOADS: usize = 256;
 /// The largest `align` of a block member.
 pub const ALIGN: u32 = 1 << 12;
 /// The largest `offset` of a block member.

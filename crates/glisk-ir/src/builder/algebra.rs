@@ -57,10 +57,14 @@ impl State {
     /// complex iteration, where the order of roundings decides much of the picture.
     fn chain_products(&mut self, op: Op, kind: Kind, &[x, y, ..]: &[Value; 4]) -> Option<Value> {
         let is = |op, value: Value| self.function[value].code == Code::Op(op, kind);
-        let is_difference = |value| is(Op::Sub, value) && self.function[value].operands().iter().all(|&arg| is(Op::Mul, arg));
-        if crate::tune("CHAIN", 1) == 0 { return None; } // TUNE
+        let is_difference =
+            |value| is(Op::Sub, value) && self.function[value].operands().iter().all(|&arg| is(Op::Mul, arg));
+        if crate::tune("CHAIN", 1) == 0 {
+            return None;
+        } // TUNE
         let fits = |&(difference, term): &(Value, Value)| is_difference(difference) && !is(Op::Mul, term);
-        let (difference, term) = [(x, y), (y, x)].into_iter().find(fits).filter(|_| op == Op::Add && kind.is_float())?;
+        let (difference, term) =
+            [(x, y), (y, x)].into_iter().find(fits).filter(|_| op == Op::Add && kind.is_float())?;
         let [first, second, ..] = self.function[difference].args;
         let sum = self.op(Op::Add, kind, &[first, term]);
         Some(self.op(Op::Sub, kind, &[sum, second]))

@@ -110,7 +110,8 @@ impl<'a, 'p> Lowering<'a, 'p> {
             && expr.ty.numeric().is_some_and(|numeric| numeric.scalar.is_float())
             && !(self.survey.precise || is_matrix(left) || is_matrix(right))
             && expr.value.is_empty()
-            && self.fuse // TUNE
+            && self.fuse
+        // TUNE
         {
             return Ok(Term::Product(self.tensor(left)?, self.tensor(right)?));
         }
@@ -173,7 +174,9 @@ fn combine<'a>(op: Operator, left: Term<'a>, right: Term<'a>) -> Scalars<'a> {
     let signed = |x: Num<'a>| if op == Operator::Sub { -x } else { x };
     let result = match (left, right) {
         // Fusing only one of two equal products would keep them from cancelling.
-        (left @ Term::Product(..), right @ Term::Product(..)) if op == Operator::Sub => op.apply(&left.value(), &right.value()),
+        (left @ Term::Product(..), right @ Term::Product(..)) if op == Operator::Sub => {
+            op.apply(&left.value(), &right.value())
+        }
         (Term::Product(a, b), right) => Tensor::zip([&a, &b, &right.value()], |[a, b, c]| a.fma(b, signed(c))),
         (Term::Value(c), Term::Product(a, b)) => Tensor::zip([&a, &b, &c], |[a, b, c]| signed(a).fma(b, c)),
         (Term::Value(left), Term::Value(right)) => op.apply(&left, &right),

@@ -3,8 +3,8 @@
 //! Spilled values and constants serve as memory operands, so most need no reload.
 
 use super::Isa;
-use super::liveness::Liveness;
 use super::assembler::{Address, Assembler, FRAME, Operand, POOL, Real};
+use super::liveness::Liveness;
 use super::machine::{Home, Machine, Virtual};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

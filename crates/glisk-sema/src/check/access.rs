@@ -20,12 +20,18 @@ impl Checker<'_> {
             return self.swizzle(base, numeric, name, span);
         }
         let members = self.types.as_struct(ty).map_or(&[][..], |definition| &definition.members);
-        if let Some(index) = members.iter().position(|member| member.name == text) {
+        let index = if members.len() <= 64 {
+            members.iter().position(|member| member.name == text)
+        } else {
+            let indices = || members.iter().enumerate().map(|(index, member)| (member.name.clone(), index)).collect();
+            self.wide_structs.entry(ty).or_insert_with(indices).get(text).copied()
+        };
+        if let Some(index) = index {
             return self.member(base, index as u32, span);
         }
         let message = format!("{} has no member `{text}`", self.quote(ty));
         let mut diagnostic = Diagnostic::error(&rules::UNKNOWN_MEMBER, name.span, message);
-        suggest::offer(&mut diagnostic, text, members.iter().map(|member| member.name.as_str()));
+        suggest::offer(&mut diagnostic, text, members.iter().map(|member| member.name.as_str()).take(1000));
         if text == "length" && self.types.indexed(ty).is_some() {
             diagnostic.help("write `.length()`").fix(name.span.after(), "()");
         }

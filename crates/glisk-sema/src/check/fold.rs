@@ -69,12 +69,20 @@ impl Checker<'_> {
             return Some(List::EMPTY);
         }
         let count: usize = args.iter().map(|&arg| self.module[arg].value.len()).sum();
-        if self.module.constants.len() + count > limits::CONSTANT_SCALARS {
-            let message = format!("this shader's constants have more than {} scalars", limits::CONSTANT_SCALARS);
-            return self.fail(&rules::RESOURCE_LIMIT, span, message);
-        }
+        self.spend(count, span)?;
         let parts: Vec<_> = args.iter().flat_map(|&arg| &self.module[self.module[arg].value]).copied().collect();
         Some(self.module.constants.add_list(parts))
+    }
+
+    /// Counts work on whole arrays and structs, which can double with each line.
+    pub(super) fn spend(&mut self, scalars: usize, span: Span) -> Option<()> {
+        self.folded += scalars;
+        if self.folded <= limits::CONSTANT_SCALARS {
+            return Some(());
+        }
+        let message =
+            format!("this shader's constant arrays and structs have more than {} scalars", limits::CONSTANT_SCALARS);
+        self.fail(&rules::RESOURCE_LIMIT, span, message)
     }
 
     /// The `len` flat scalars of `base` from `offset` on, if it is constant.

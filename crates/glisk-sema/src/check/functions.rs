@@ -255,7 +255,7 @@ impl Checker<'_> {
             self.module.main = Some(id);
         }
         let body = std::mem::take(&mut self.body);
-        if result != Type::VOID && result != Type::ERROR && !body.has_return && !body.has_syntax_error {
+        if result != Type::VOID && result != Type::ERROR && !body.has_return && !body.has_gaps {
             self.error(
                 &rules::MISSING_RETURN,
                 span,

@@ -98,6 +98,9 @@ struct Checker<'a> {
     types: Types,
     facts: Facts,
     diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    /// The scalars of all the arrays and structs that folding has made or compared.
+    folded: usize,
     scopes: Scopes,
     /// The function being checked.
     body: Body,
@@ -112,6 +115,8 @@ struct Checker<'a> {
     blocks: FxHashMap<(Symbol, Storage), (Type, Span)>,
     /// The built-in structs that have been named so far.
     builtin_structs: FxHashMap<&'static str, Type>,
+    /// The index of each member of the structs that are too long to search.
+    wide_structs: FxHashMap<Type, FxHashMap<String, usize>>,
     defaults: Defaults,
 }
 
@@ -138,6 +143,9 @@ impl<'a> Checker<'a> {
             types: Types::default(),
             facts: Facts { version_span: unit.version_span.unwrap_or_default(), ..Facts::default() },
             diagnostics: unit.diagnostics.clone(),
+            errors: 0,
+            folded: 0,
+            wide_structs: FxHashMap::default(),
             scopes: Scopes::new(sources.symbol_count()),
             body: Body::default(),
             open_statements: Vec::with_capacity(64),
@@ -154,6 +162,7 @@ impl<'a> Checker<'a> {
 
     fn item(&mut self, item: &Item) {
         match *item {
+            _ if self.has_given_up() => {}
             Item::Declaration(declaration) => self.declaration(&self.ast[declaration]),
             Item::Extension(ast::Extension { name, behavior }) => {
                 let set = Extension::from_name(self.name(name.name))
@@ -262,16 +271,14 @@ impl<'a> Checker<'a> {
         self.report(Diagnostic::warning(rule, span, message))
     }
 
-    /// Past the limit, a diagnostic replaces the last one, unless that would lose an error for a warning.
     fn report(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
-        if self.diagnostics.len() > glisk_syntax::limits::ERRORS {
-            let last = self.diagnostics.len() - 1;
-            if !self.diagnostics[last - 1].is_error() {
-                self.diagnostics.swap(last - 1, last);
-            }
-            self.diagnostics.pop();
-        }
+        self.errors += usize::from(diagnostic.is_error());
         self.diagnostics.push_mut(diagnostic)
+    }
+
+    /// Whether there are so many errors that more would not be read.
+    fn has_given_up(&self) -> bool {
+        self.errors >= glisk_syntax::limits::ERRORS
     }
 
     /// `ty` as messages quote it.

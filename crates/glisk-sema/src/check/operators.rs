@@ -109,7 +109,8 @@ impl Checker<'_> {
                 Some((self.convert(left, scalar), self.convert(right, scalar), ty))
             }),
             None => {
-                let comparable = a == b && a != Type::VOID && !self.contains(a, Summary::HAS_OPAQUE);
+                self.spend(self.module[left].value.len().min(self.module[right].value.len()), span)?;
+                let comparable = a == b && a != Type::VOID;
                 (matches!(op, Equal | NotEqual) && comparable && self.is_plain_data(a)).then(|| {
                     self.require_whole_arrays(a, span, "comparing");
                     (left, right, Type::BOOL)

@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
         /// Keeps a file of many errors and many names linear.
         const NEAREST: usize = 2000;
         let text = self.name(name.name);
-        let searched = if self.diagnostics.len() < glisk_syntax::limits::ERRORS { NEAREST } else { 0 };
+        let searched = if self.has_given_up() { 0 } else { NEAREST };
         let declared = self.scopes.bindings.iter().rev().filter(|binding| fits(binding.entity));
         let names = declared.map(|binding| self.sources.name(binding.name.name)).chain(builtins).take(searched);
         let mut diagnostic = Diagnostic::error(&rules::UNDECLARED, name.span, format!("no {what} is named `{text}`"));

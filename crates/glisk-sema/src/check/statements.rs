@@ -19,7 +19,8 @@ pub struct Body {
     /// How many `if`s, loops and switches are open.
     pub branches: u32,
     pub has_return: bool,
-    pub has_syntax_error: bool,
+    /// Whether a statement was left out, which may have been a `return`.
+    pub has_gaps: bool,
     /// Whether a constant condition rules out the code here.
     pub dead: bool,
     /// The counters of the open loops, where WebGL 1 restricts them.
@@ -73,8 +74,9 @@ impl Checker<'_> {
         use ast::StmtKind::*;
         let ast::Stmt { ref kind, span } = self.ast[id];
         match *kind {
+            _ if self.has_given_up() => self.body.has_gaps = true,
             Empty => {}
-            Error => self.body.has_syntax_error = true,
+            Error => self.body.has_gaps = true,
             Block(_) => {
                 let block = self.scoped(id);
                 self.open_statements.push(block);
