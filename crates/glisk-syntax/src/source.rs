@@ -142,6 +142,8 @@ struct MacroUse {
     base: u32,
     body: u32,
     call: Span,
+    /// The use, in a file, that this one is part of.
+    outermost: Span,
     name: Symbol,
 }
 
@@ -211,13 +213,7 @@ impl Sources {
 
     /// Where the user sees `span`: what a macro produced is at the outermost use of a macro.
     pub fn range(&self, span: Span) -> Option<FileRange> {
-        let (mut start, mut end) = (span.start, span.end);
-        while let Some(used) = self.macro_use(start) {
-            start = used.call.start;
-        }
-        while let Some(used) = self.macro_use(end) {
-            end = used.call.end;
-        }
+        let Span { start, end } = self.outermost(span);
         let index = self.files.partition_point(|file| file.base <= start).checked_sub(1)?;
         let file = &self.files[index];
         let in_file = (start..=file.base + file.text.len() as u32).contains(&end);
@@ -260,14 +256,21 @@ impl Sources {
     pub(crate) fn add_macro_use(&mut self, name: Symbol, body: Span, call: Span) -> Option<u32> {
         let base = MACRO_SPACE.checked_add(self.macro_space_used)?;
         self.macro_space_used = base.checked_add(body.end - body.start + 1)? - MACRO_SPACE;
-        self.macro_uses.push(MacroUse { base, body: body.start, call, name });
+        self.macro_uses.push(MacroUse { base, body: body.start, call, outermost: self.outermost(call), name });
         Some(base - body.start)
+    }
+
+    fn outermost(&self, span: Span) -> Span {
+        let start = self.macro_use(span.start).map_or(span.start, |used| used.outermost.start);
+        Span { start, end: self.macro_use(span.end).map_or(span.end, |used| used.outermost.end) }
     }
 
     fn macro_use(&self, position: u32) -> Option<&MacroUse> {
         if position < MACRO_SPACE {
             return None;
         }
-        self.macro_uses[..self.macro_uses.partition_point(|used| used.base <= position)].last()
+        // During expansion it is usually the latest.
+        let latest = self.macro_uses.last().filter(|used| used.base <= position);
+        latest.or_else(|| self.macro_uses[..self.macro_uses.partition_point(|used| used.base <= position)].last())
     }
 }

@@ -12,9 +12,19 @@ pub enum Error {
     /// A shader is at fault: it does not compile or link, or it ran past the timeout.
     #[error("{0}")]
     Shader(Report),
-    /// The request is at fault, as with an unknown uniform or a sampler with no texture.
+    /// The request is at fault, as with an unknown uniform.
     #[error("{0}")]
     Invalid(String),
+    /// The shader uses a sampler, an image or a block that was given nothing.
+    #[error("the {kind} `{name}` is used but has no {}; the shader has {}", kind.contents(), list(all))]
+    Unbound {
+        /// Which of those it is.
+        kind: Resource,
+        /// Its name.
+        name: String,
+        /// The names of all of that kind.
+        all: Vec<String>,
+    },
     /// A file cannot be read or written.
     #[error("{}: {source}", path.display())]
     File {
@@ -25,12 +35,38 @@ pub enum Error {
     },
 }
 
+/// Something that a shader reaches memory through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    /// A sampler uniform.
+    Sampler,
+    /// An image uniform.
+    Image,
+    /// A uniform or storage block.
+    Block,
+}
+
+impl Resource {
+    fn contents(self) -> &'static str {
+        if self == Resource::Block { "buffer" } else { "texture" }
+    }
+}
+
+impl std::fmt::Display for Resource {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(["sampler", "image", "block"][*self as usize])
+    }
+}
+
+fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let names: BTreeSet<_> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    if names.is_empty() { "none".into() } else { Vec::from_iter(names).join(", ") }
+}
+
 impl Error {
     /// An error about a name that is not among the `known` ones, which it lists.
     pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
-        let known: BTreeSet<_> = known.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
-        let known = if known.is_empty() { "none".into() } else { Vec::from_iter(known).join(", ") };
-        Error::Invalid(format!("there is no {what} `{name}`; the shader has {known}"))
+        Error::Invalid(format!("there is no {what} `{name}`; the shader has {}", list(known)))
     }
 
     /// An error about the file at `path`.

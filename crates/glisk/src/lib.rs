@@ -38,7 +38,7 @@ mod scene;
 pub use compile::{
     Checked, Compilation, Settings, Shader, ShadertoyChannel, ShadertoyOutput, ShadertoyPass, check, stage_of_path,
 };
-pub use error::{Error, Result};
+pub use error::{Error, Resource, Result};
 pub use glisk_sema as sema;
 pub use glisk_sema::LinkOptions;
 pub use glisk_syntax as syntax;

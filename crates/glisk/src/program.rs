@@ -1,12 +1,14 @@
 //! A linked program with everything that it reads and writes, by name.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+
 use glisk_engine::{self as engine, Bindings, Buffer, BufferRange, Device, DrawState, Framebuffer, Placement};
 use glisk_engine::{Sampler, Texture, Vertices};
 use glisk_sema::{Block, Opaque, Type};
 use glisk_syntax::Diagnostic;
 
 use crate::report::run_rules;
-use crate::{Compilation, Error, LinkOptions, Report, Result, Shader};
+use crate::{Compilation, Error, LinkOptions, Report, Resource, Result, Shader};
 
 /// Linked shaders with their uniforms, textures and buffers. Code is generated on first use, and kept.
 ///
@@ -85,11 +87,12 @@ impl Program {
         };
         let block = &self.program.linked().blocks[index];
         let (binding, table) = (self.program.block_binding(&block.name)?, buffers(&mut self.bindings, block));
-        if !table.contains_key(&binding) {
-            table.insert(binding, (&Buffer::zeroed(block.layout.size as usize)?).into());
-        }
-        place.offset += table[&binding].offset as u32;
-        Ok(place.write(name, values, &table[&binding].buffer)?)
+        let range = match table.entry(binding) {
+            Entry::Occupied(bound) => bound.into_mut(),
+            Entry::Vacant(free) => free.insert((&Buffer::zeroed(block.layout.size as usize)?).into()),
+        };
+        place.offset += range.offset as u32;
+        Ok(place.write(name, values, &range.buffer)?)
     }
 
     /// Gives a sampler its texture.
@@ -168,17 +171,44 @@ impl Program {
 
     /// Shows the source of what the shader is to blame for.
     fn explain(&self, result: engine::Result<()>) -> Result<()> {
-        result.map_err(|error| match error {
-            engine::Error::Timeout { span } => {
-                let diagnostics = vec![Diagnostic::error(&run_rules::TIMEOUT, span, error.to_string())];
-                Error::Shader(Report { sources: self.warnings.sources.clone(), diagnostics })
-            }
-            error => error.into(),
+        result.map_err(|error| {
+            let (rule, span) = match &error {
+                engine::Error::Timeout { span } => (&run_rules::TIMEOUT, *span),
+                engine::Error::Shader { span, .. } => (&run_rules::CANNOT_RUN, *span),
+                engine::Error::Binding(text) if let Some(unbound) = self.unbound(text) => return unbound,
+                _ => return error.into(),
+            };
+            let diagnostics = vec![Diagnostic::error(rule, span, error.to_string())];
+            Error::Shader(Report { sources: self.warnings.sources.clone(), diagnostics })
         })
+    }
+
+    /// The engine speaks of units and binding points, which mean nothing to those who bind by name. This restates its
+    /// `complaint` if that is about something with nothing bound.
+    fn unbound(&self, complaint: &str) -> Option<Error> {
+        let Bindings { textures, images, uniform_buffers, storage_buffers, .. } = &self.bindings;
+        let opaques = (0..).zip(&self.interface().opaques).filter_map(|(unit, uniform)| match uniform.opaque {
+            Opaque::Sampler(_) => Some((Resource::Sampler, &uniform.name, textures.contains_key(&unit))),
+            Opaque::Image(_) => Some((Resource::Image, &uniform.name, images.contains_key(&unit))),
+            Opaque::AtomicCounter => None,
+        });
+        let blocks = self.interface().blocks.iter().map(|block| {
+            let table = if block.storage { storage_buffers } else { uniform_buffers };
+            (
+                Resource::Block,
+                &block.name,
+                self.program.block_binding(&block.name).is_ok_and(|at| table.contains_key(&at)),
+            )
+        });
+        let all = opaques.chain(blocks);
+        let (kind, name, _) =
+            all.clone().find(|(_, name, bound)| !bound && complaint.contains(&format!("`{name}`")))?;
+        let all = all.filter(|other| other.0 == kind).map(|(_, name, _)| name.clone()).collect();
+        Some(Error::Unbound { kind, name: name.clone(), all })
     }
 }
 
-fn buffers<'a>(bindings: &'a mut Bindings, block: &Block) -> &'a mut std::collections::BTreeMap<u32, BufferRange> {
+fn buffers<'a>(bindings: &'a mut Bindings, block: &Block) -> &'a mut BTreeMap<u32, BufferRange> {
     if block.storage { &mut bindings.storage_buffers } else { &mut bindings.uniform_buffers }
 }
 

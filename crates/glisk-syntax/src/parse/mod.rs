@@ -310,8 +310,16 @@ impl Parser<'_> {
     fn recover(&mut self) {
         let only_missing = !self.recovering && (self.token.gap == Gap::Line || self.is_at(Kind::RightBrace));
         self.expected_token(Kind::Semicolon, Span::NONE);
+        if !only_missing {
+            self.skip_statement();
+        }
+        self.recovering = self.is_at(Kind::End);
+    }
+
+    /// Passes the next `;` or block, but stops before what can only begin a statement or end the enclosing block.
+    fn skip_statement(&mut self) {
         let mut depth = 0u32;
-        while !only_missing {
+        loop {
             match self.token.kind {
                 Kind::End => break,
                 Kind::RightBrace | Kind::If | Kind::For | Kind::While | Kind::Return if depth == 0 => break,
@@ -328,7 +336,6 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.recovering = self.is_at(Kind::End);
     }
 
     fn found(&self) -> String {

@@ -89,7 +89,8 @@ impl Preprocessor<'_> {
             (span, after_word) = (span.to(token.span), is_word);
         }
         if text == "once" {
-            return self.once.push(self.input.file);
+            self.once.insert(self.input.file);
+            return;
         }
         let pragma = Pragma { text: self.sources.intern(&text), span };
         self.out.directives.push((self.out.tokens.len(), Item::Pragma(pragma)));

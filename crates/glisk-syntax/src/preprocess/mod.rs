@@ -10,6 +10,8 @@ mod version;
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use crate::ast::Item;
 use crate::keyword::{self, Keyword};
 use crate::token::{Gap, Kind, Numbers, Token};
@@ -51,7 +53,7 @@ struct Preprocessor<'a> {
     /// The file being read, and those to go back or on to.
     input: Input,
     waiting: Vec<Input>,
-    once: Vec<FileId>,
+    once: FxHashSet<FileId>,
     bytes_read: usize,
     first_splice: Option<Span>,
     /// By symbol, filled in as symbols are met.
@@ -111,7 +113,7 @@ impl<'a> Preprocessor<'a> {
             includer,
             out,
             waiting: Vec::new(),
-            once: Vec::new(),
+            once: FxHashSet::default(),
             bytes_read: 0,
             first_splice: None,
             words: Vec::new(),

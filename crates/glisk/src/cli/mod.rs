@@ -14,7 +14,7 @@ mod texture;
 
 use std::process::ExitCode;
 
-use glisk::Error;
+use glisk::{Error, Resource};
 
 pub use commands::Command;
 
@@ -42,7 +42,19 @@ pub fn fail(error: Error, format: output::Format) -> Status {
             Status::Fault
         }
         error => {
-            output::eprint(&format!("error: {error}\n"));
+            let help = match &error {
+                Error::Unbound { kind: Resource::Sampler, name, .. } => {
+                    format!("help: add --texture {name}=PATH, or try {name}=checker\n")
+                }
+                Error::Unbound { kind: Resource::Image, name, .. } => {
+                    format!("help: `glisk run` takes --image {name}=PATH or {name}=WxH\n")
+                }
+                Error::Unbound { name, .. } => {
+                    format!("help: give a member a value with --set; `glisk run` takes --buffer {name}=PATH\n")
+                }
+                _ => String::new(),
+            };
+            output::eprint(&format!("error: {error}\n{help}"));
             Status::Usage
         }
     }

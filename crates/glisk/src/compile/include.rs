@@ -67,7 +67,8 @@ impl Includer for Files {
                 return Ok(file);
             }
         }
-        let shown = |folder: &PathBuf| format!("`{}`", if folder == "" { Path::new(".") } else { folder }.display());
+        let shown =
+            |folder: &PathBuf| format!("`{}`", if folder.is_empty() { Path::new(".") } else { folder }.display());
         Err(format!("it is not in {}", folders.iter().map(shown).collect::<Vec<_>>().join(" or ")))
     }
 }

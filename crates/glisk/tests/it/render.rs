@@ -72,7 +72,7 @@ fn mistakes_are_named() {
     let folder = Folder::with(&[("a.frag", GRADIENT), ("t.frag", TEXTURED), ("bad.frag", "void main() { x; }")]);
     folder.fail("render a.frag --set exrta=1,2", 2, "there is no uniform `exrta`; the shader has `extra`");
     folder.fail("render a.frag --set extra=1", 2, "`extra` is a `vec2`, which takes 2 values, not 1");
-    folder.fail("render t.frag", 2, "`t`");
+    folder.fail("render t.frag", 2, "the sampler `t` is used but has no texture; the shader has `t`");
     folder.fail("render t.frag --texture s=noise", 2, "there is no sampler `s`; the shader has `t`");
     folder.fail("render t.frag --texture t=a.frag", 2, "a.frag: ");
     folder.fail("render a.frag -o a.tiff", 2, "the suffix must be");

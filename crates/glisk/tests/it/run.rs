@@ -52,7 +52,7 @@ fn mistakes_are_named() {
         ("four.json", "[1, 2, 3, 4]"),
         ("half.json", "[0.5]"),
     ]);
-    folder.fail(RUN, 2, "`Places`");
+    folder.fail(RUN, 2, "the block `Places` is used but has no buffer");
     folder.fail(&format!("{RUN} --buffer Plaices=zeros:2"), 2, "the shader has `Places`, `Settings`, `State`");
     folder.fail(&format!("{RUN} --save places=-"), 2, "add --buffer Places=zeros:N");
     folder.fail(&format!("{RUN} --buffer places=four.json"), 2, "3 for each element of its array, not 4");

@@ -1,3 +1,5 @@
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use serde_json::json;
 
 use crate::support::Folder;
@@ -11,7 +13,7 @@ fn meshes_are_framed_and_get_normals() {
     let gltf = json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
-        "nodes": [{ "children": [1], "translation": [50, 0, 0] }, { "mesh": 0, "rotation": [0, 0.70710678, 0, 0.70710678] }],
+        "nodes": [{ "children": [1], "translation": [50, 0, 0] }, { "mesh": 0, "rotation": [0, FRAC_1_SQRT_2, 0, FRAC_1_SQRT_2] }],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 5 }] }],
         "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] }],
         "bufferViews": [{ "buffer": 0, "byteLength": 48 }],

@@ -1,6 +1,6 @@
 //! `glisk run`
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
 use glisk::sema::{self, Opaque, OpaqueUniform};
@@ -124,13 +124,13 @@ fn bind_buffers(
     }
     for (name, _) in args.save.iter().filter(|(name, _)| !images.contains_key(name)) {
         let (shape, name) = find_block(interface, name)?;
-        if !buffers.contains_key(&name) {
+        if let Entry::Vacant(free) = buffers.entry(name.clone()) {
             if shape.has_open_array() {
                 return Err(Error::Invalid(format!(
                     "the array in `{name}` needs a length: add --buffer {name}=zeros:N"
                 )));
             }
-            buffers.insert(name, Buffer::from_bytes(&shape.zeroes(0)?)?);
+            free.insert(Buffer::from_bytes(&shape.zeroes(0)?)?);
         }
     }
     let counters = || interface.opaques.iter().filter(|uniform| uniform.opaque == Opaque::AtomicCounter);

@@ -85,11 +85,13 @@ fn gltf_primitive(primitive: &gltf::Primitive, buffers: &[gltf::buffer::Data], t
     let positions: Vec<_> = reader.read_positions()?.map(place).collect();
     let order: Vec<u32> =
         reader.read_indices().map_or_else(|| (0..positions.len() as u32).collect(), |it| it.into_u32().collect());
-    let triples = order.array_windows().enumerate();
+    let triples = order.array_windows();
     let mut triangles: Vec<[u32; 3]> = match primitive.mode() {
         gltf::mesh::Mode::Triangles => order.as_chunks().0.into(),
-        gltf::mesh::Mode::TriangleFan => triples.map(|(_, &[_, b, c])| [order[0], b, c]).collect(),
-        gltf::mesh::Mode::TriangleStrip => triples.map(|(at, &[a, b, c])| [[a, b, c], [b, a, c]][at % 2]).collect(),
+        gltf::mesh::Mode::TriangleFan => triples.map(|&[_, b, c]| [order[0], b, c]).collect(),
+        gltf::mesh::Mode::TriangleStrip => {
+            triples.enumerate().map(|(at, &[a, b, c])| [[a, b, c], [b, a, c]][at % 2]).collect()
+        }
         _ => return None,
     };
     if transform.determinant() < 0.0 {
