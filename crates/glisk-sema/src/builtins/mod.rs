@@ -53,3 +53,16 @@ pub fn functions_named(name: &str) -> impl Iterator<Item = (u16, &'static Overlo
         .map(|row| (row, &FUNCTIONS[usize::from(row)]))
         .filter(move |(_, overload)| overload.name == name)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_found_by_its_name() {
+        for (index, row) in FUNCTIONS.iter().enumerate() {
+            assert!(functions_named(row.name).any(|(found, _)| usize::from(found) == index), "{}", row.name);
+        }
+        assert_eq!(functions_named("sine").count(), 0);
+    }
+}

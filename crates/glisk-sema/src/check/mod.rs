@@ -7,6 +7,7 @@ mod blocks;
 mod builtin_calls;
 mod builtin_variables;
 mod calls;
+mod consequences;
 mod constructors;
 mod expr;
 mod fold;
@@ -219,6 +220,7 @@ impl<'a> Checker<'a> {
         }
         self.check_outputs();
         self.diagnostics.extend(call_graph::find_recursion(&self.module, false));
+        self.drop_consequences(unit);
         if self.diagnostics.len() > 1 {
             // The qualifiers of `int a, b;` are checked once for each name.
             let mut seen = FxHashSet::default();

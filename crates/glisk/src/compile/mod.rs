@@ -149,9 +149,7 @@ impl Compilation {
         let mut unit = glisk_syntax::parse(&mut self.sources, loaded.file, &options, &mut self.files);
         unit.diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &settings.allow));
         let stage = loaded.stage.or_else(|| stage::stage_of_content(&loaded.shader.path, &unit, &self.sources));
-        if unit.incomplete {
-            return Checked { stage, module: None, diagnostics: unit.diagnostics };
-        }
+
         let module = glisk_sema::check(&self.sources, &unit, CheckOptions { stage, target: dialect.target });
         // A library is never run, and may rely on what includes it, so there any rule can be waived.
         let waived = |found: &Diagnostic| match stage {
@@ -159,7 +157,7 @@ impl Compilation {
             None => is_named(found, &settings.allow),
         };
         let reported = module.diagnostics.iter().filter(|found| !waived(found));
-        Checked { stage, diagnostics: reported.cloned().collect(), module: Some(module) }
+        Checked { stage, diagnostics: reported.cloned().collect(), module: Some(module).filter(|_| !unit.incomplete) }
     }
 
     /// The shaders added so far.
