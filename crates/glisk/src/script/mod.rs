@@ -65,5 +65,5 @@ pub fn run(path: &Path, text: &str, options: DeviceOptions) -> Outcome {
 }
 
 pub fn is_script(path: &Path) -> bool {
-    path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("shader_test"))
+    crate::cli::inputs::has_suffix(path, "shader_test")
 }

@@ -49,6 +49,9 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
             }
             2 => {
                 let [x, y] = edge(1);
+                // With one sample, the pixels of a column (or of a row, if the line is steep) share their values.
+                let (steep, smooth) = (y.abs().gt(x.abs()), batch.key.samples > 1);
+                let [x, y] = if smooth { [x, y] } else { [(!steep).select(x, 0), steep.select(y, 0)] };
                 let scale = 1.0 / x.fma(x, y * y);
                 vec![[x * scale, y * scale]]
             }

@@ -7,8 +7,7 @@ use glisk::{Error, Result, stage_of_path};
 use glisk_engine::{Device, DeviceOptions, Surface};
 use rayon::prelude::*;
 
-use crate::STACK_BYTES;
-use crate::cli::inputs::read_text;
+use crate::cli::inputs::{STACK_BYTES, read_text, walk};
 use crate::cli::running::RunArgs;
 use crate::cli::{Status, output, picture};
 use crate::script::report::{self, Record, Verdict};
@@ -58,9 +57,7 @@ fn candidates(roots: &[PathBuf]) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for root in roots {
         if root.is_dir() {
-            let paths = ignore::Walk::new(root)
-                .flatten()
-                .map(ignore::DirEntry::into_path)
+            let paths = walk(root)?.into_iter()
                 .filter(|path| script::is_script(path) || stage_of_path(path).is_some());
             candidates.extend(paths.map(|path| Candidate { path, named: false }));
         } else {
