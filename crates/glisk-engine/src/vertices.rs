@@ -13,6 +13,9 @@ pub enum Topology {
     Triangles,
     TriangleStrip,
     TriangleFan,
+    /// Each is drawn as two triangles with one `gl_PrimitiveID`, as are those of a strip.
+    Quads,
+    QuadStrip,
     LinesAdjacency,
     LineStripAdjacency,
     TrianglesAdjacency,

@@ -13,7 +13,7 @@ impl Topology {
         match self {
             Self::Points => 1,
             Self::Lines | Self::LineStrip | Self::LineLoop => 2,
-            Self::Triangles | Self::TriangleStrip | Self::TriangleFan => 3,
+            Self::Triangles | Self::TriangleStrip | Self::TriangleFan | Self::Quads | Self::QuadStrip => 3,
             Self::LinesAdjacency | Self::LineStripAdjacency => 4,
             Self::TrianglesAdjacency | Self::TriangleStripAdjacency => 6,
             Self::Patches(count) => count as usize,
@@ -25,6 +25,8 @@ impl Topology {
         let corners = self.corners() as u32;
         match self {
             _ if vertices < corners => 0,
+            Self::Quads => vertices / 4 * 2,
+            Self::QuadStrip => vertices / 2 * 2 - 2,
             Self::LineLoop => vertices,
             Self::LineStrip | Self::TriangleStrip | Self::TriangleFan | Self::LineStripAdjacency => {
                 vertices - corners + 1
@@ -46,6 +48,14 @@ impl Topology {
             Self::TriangleFan if provoking_first => [i + 1, i + 2, 0].into_iter().for_each(corner),
             Self::TriangleFan => [0, i + 1, i + 2].into_iter().for_each(corner),
             Self::LineStrip | Self::TriangleStrip | Self::LineStripAdjacency => (i..i + corners).for_each(corner),
+            Self::Quads | Self::QuadStrip => {
+                let (first, mut ring) =
+                    if self == Self::Quads { (i / 2 * 4, [0, 1, 2, 3]) } else { (i / 2 * 2, [0, 1, 3, 2]) };
+                // Both halves meet at the provoking vertex.
+                ring.rotate_left(if provoking_first { 0 } else { 3 - usize::from(self == Self::QuadStrip) });
+                let [shared, b, c] = [0, 1 + usize::from(odd), 2 + usize::from(odd)].map(|corner| first + ring[corner]);
+                if provoking_first { [shared, b, c] } else { [b, c, shared] }.into_iter().for_each(corner);
+            }
             Self::TriangleStripAdjacency => {
                 let v = 2 * i;
                 let (before, after) = (if i == 0 { 1 } else { v - 2 }, if i + 1 == count { v + 5 } else { v + 6 });
@@ -165,7 +175,9 @@ impl<'a> Assembler<'a> {
                 );
             }
             instance_ids.resize(vertex_ids.len(), instance);
-            primitives.ids.extend(ids);
+            primitives
+                .ids
+                .extend(ids.map(|id| id >> u32::from(matches!(topology, Topology::Quads | Topology::QuadStrip))));
         }
     }
 
@@ -208,6 +220,12 @@ mod tests {
         let indices = [5, 6, 7, Vertices::RESTART, 9, Vertices::RESTART, 1, 2];
         let vertices = Vertices::indexed(Topology::LineLoop, &indices, &[]);
         assert_eq!(assemble(vertices, 0..5).0, [5, 6, 6, 7, 7, 5, 1, 2, 2, 1]);
+    }
+
+    #[test]
+    fn both_halves_of_a_quad_end_with_its_last_vertex() {
+        assert_eq!(assemble(Vertices::new(Topology::Quads, 9, &[]), 1..4).0, [1, 2, 3, 4, 5, 7, 5, 6, 7]);
+        assert_eq!(assemble(Vertices::new(Topology::QuadStrip, 6, &[]), 1..4).0, [0, 1, 3, 4, 2, 5, 2, 3, 5]);
     }
 
     #[test]

@@ -130,7 +130,7 @@ impl<'a> Runner<'a> {
 
     /// Brings the built-in uniforms up to date, and gives the bindings for a draw or a dispatch.
     pub(super) fn prepare(&mut self) -> Outcome<Bindings> {
-        self.legacy.set_uniforms(&mut self.program)?;
+        self.legacy.set_uniforms(&mut self.program, self.state.clip_planes())?;
         let mut bindings = self.bindings.clone();
         textures::complete(&self.program, &mut bindings)?;
         Ok(bindings)
@@ -139,7 +139,9 @@ impl<'a> Runner<'a> {
     fn uniform(&mut self, words: &mut Words) -> Outcome {
         let (ty, name) = (words.word("the uniform's type")?, words.word("the uniform's name")?);
         let (number, count) = numbers_in(ty).ok_or_else(|| format!("`{ty}` is not a numeric type"))?;
-        let values = words.numbers(number, count)?;
+        // piglit lets the last numbers be left out.
+        let mut values = words.numbers(number, { *words }.count().clamp(1, count))?;
+        values.resize(count, 0.0);
         let Some((block, member)) =
             self.program.block_member(name).filter(|&(block, _)| !self.program.linked().blocks[block].storage)
         else {
@@ -198,10 +200,6 @@ impl<'a> Runner<'a> {
                 legacy.ortho(if words.is_empty() { whole()? } else { words.floats()? });
             }
             () if words.eat("frustum") => legacy.frustum(words.floats()?),
-            () if words.eat("clip plane") => {
-                let plane = legacy.clip_planes.get_mut(words.uint()? as usize).ok_or("there are 8 clip planes")?;
-                *plane = words.floats()?;
-            }
             () if words.eat("color") => _ = legacy.current.insert("gl_Color".into(), words.floats()?),
             () if words.eat("texcoord") => {
                 _ = legacy.current.insert(format!("gl_MultiTexCoord{}", words.uint()?), words.floats()?)

@@ -15,7 +15,6 @@ const IDENTITY: Matrix = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0,
 pub struct Legacy {
     projection: Matrix,
     inverse: Matrix,
-    pub clip_planes: [[f32; 4]; 8],
     /// The value of each attribute that has no array.
     pub current: BTreeMap<String, [f32; 4]>,
 }
@@ -23,7 +22,7 @@ pub struct Legacy {
 impl Default for Legacy {
     fn default() -> Self {
         let current = [("gl_Color".into(), [1.0; 4]), ("gl_Normal".into(), [0.0, 0.0, 1.0, 1.0])].into();
-        Self { projection: IDENTITY, inverse: IDENTITY, clip_planes: Default::default(), current }
+        Self { projection: IDENTITY, inverse: IDENTITY, current }
     }
 }
 
@@ -49,28 +48,21 @@ impl Legacy {
             [[width / near, 0.0, 0.0, 0.0], [0.0, height / near, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0 / reach], last];
     }
 
-    /// The clip planes as they apply to `gl_Position`, for a shader that writes no `gl_ClipVertex`.
-    pub fn projected_planes(&self) -> Vec<[f32; 4]> {
-        let dot =
-            |plane: [f32; 4], column: [f64; 4]| plane.iter().zip(column).map(|(&a, b)| f64::from(a) * b).sum::<f64>();
-        self.clip_planes.iter().map(|&plane| self.inverse.map(|column| dot(plane, column) as f32)).collect()
-    }
-
-    pub fn set_uniforms(&self, program: &mut Program) -> Outcome {
+    pub fn set_uniforms(&self, program: &mut Program, clip_planes: &[[f32; 4]]) -> Outcome {
         let linked = program.linked();
         let builtins = linked.uniforms.iter().filter(|uniform| uniform.name.starts_with("gl_"));
         let sizes = builtins.map(|uniform| (uniform.name.clone(), linked.types.scalar_count(uniform.ty) as usize));
         for (name, count) in sizes.collect::<Vec<_>>() {
-            if let Some(values) = self.uniform(&name) {
+            if let Some(values) = self.uniform(&name, clip_planes) {
                 program.set_uniform(&name, &values.into_iter().cycle().take(count).collect::<Vec<_>>())?;
             }
         }
         Ok(())
     }
 
-    fn uniform(&self, name: &str) -> Option<Vec<f64>> {
+    fn uniform(&self, name: &str, clip_planes: &[[f32; 4]]) -> Option<Vec<f64>> {
         match name {
-            "gl_ClipPlane" => Some(self.clip_planes.as_flattened().iter().map(|&value| value.into()).collect()),
+            "gl_ClipPlane" => Some(clip_planes.as_flattened().iter().map(|&value| value.into()).collect()),
             "gl_NormalMatrix" => Some(vec![1.0, 0.0, 0.0, 0.0]),
             "gl_NormalScale" => Some(vec![1.0]),
             _ => {

@@ -1,7 +1,8 @@
 //! The commands that set fixed-function state. As in OpenGL, a setting is kept while its test is disabled.
 
 use glisk_engine::{
-    Blend, BlendFactor, BlendOp, Compare, Cull, DepthTest, DrawState, PolygonMode, StencilOp, StencilTest, Viewport,
+    Blend, BlendFactor, BlendOp, Compare, Compatibility, Cull, DepthTest, DrawState, PolygonMode, StencilOp,
+    StencilTest, Viewport,
 };
 
 use super::Outcome;
@@ -117,6 +118,7 @@ impl State {
                 cull: Cull::Back,
                 point_size: Some(1.0),
                 clip_distances: 0,
+                compatibility: Compatibility { clip_planes: vec![[0.0; 4]; 8], ..Default::default() },
                 ..Default::default()
             },
             depth: DepthTest::default(),
@@ -127,7 +129,11 @@ impl State {
         }
     }
 
-    pub fn draw_state(&self, clip_planes: Vec<[f32; 4]>) -> DrawState {
+    pub fn clip_planes(&self) -> &[[f32; 4]] {
+        &self.settings.compatibility.clip_planes
+    }
+
+    pub fn draw_state(&self) -> DrawState {
         let (on, mut state) = (|switch| self.enabled >> switch as u32 & 1 == 1, self.settings.clone());
         state.scissor = state.scissor.filter(|_| on(Switch::Scissor));
         state.cull = if on(Switch::Cull) { state.cull } else { Cull::None };
@@ -140,7 +146,6 @@ impl State {
         state.alpha_to_coverage = on(Switch::AlphaToCoverage);
         state.sample_shading = on(Switch::SampleShading);
         state.compatibility.two_sided_color = on(Switch::TwoSidedColor);
-        state.compatibility.clip_planes = clip_planes;
         state
     }
 
@@ -165,6 +170,10 @@ impl State {
             () if words.eat("viewport indexed") => {
                 let viewport = settings.viewports.get_mut(words.uint()? as usize).ok_or("there are 16 viewports")?;
                 (viewport.origin, viewport.size) = (words.floats()?, words.floats()?);
+            }
+            () if words.eat("clip plane") => {
+                let plane = settings.compatibility.clip_planes.get_mut(words.uint()? as usize);
+                *plane.ok_or("there are 8 clip planes")? = words.floats()?;
             }
             () if words.eat("scissor") => settings.scissor = Some(words.uints()?),
             () if words.eat("cull face") => settings.cull = words.choice(FACES)?,

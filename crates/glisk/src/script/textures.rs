@@ -134,7 +134,7 @@ pub fn texture(words: &mut Words, bindings: &mut Bindings, core: bool) -> Outcom
             sampler.compare = Compare::Greater;
             sampler.swizzle = if core { Channel::RGBA } else { LUMINANCE };
             let size = size(words, kind)?;
-            painted(kind, Format::Depth32F, size, |[x, ..]| [f64::from(x) / (f64::from(size[0]) - 1.0); 4])?
+            painted(kind, Format::Depth24, size, |[x, ..]| [f64::from(x) / (f64::from(size[0]) - 1.0); 4])?
         }
         "junk" => Texture::new(kind, Format::Rgba8, size(words, kind)?, 1)?,
         "storage" => {
@@ -174,11 +174,14 @@ fn squares(words: &mut Words, four_colors: bool) -> Outcome<Texture> {
     painted(TextureKind::D2, Format::Rgba8, size, |[x, y, _]| colors[(x / across % 2 + y / up % 2 * 2) as usize])
 }
 
-/// Whatever does not fit in the format's channels is added to its last.
-fn integer_texel(format: Format, mut color: Color) -> Color {
-    let last = format.channels() - 1;
-    color[last] = color[last..].iter().sum();
-    color
+/// A texel's place and two numbers, folded into the channels that the format has.
+fn integer_texel(format: Format, [x, y, b, a]: Color) -> Color {
+    match format.channels() {
+        1 => [x + y * b + a; 4],
+        2 => [x + b, y + a, 0.0, 0.0],
+        3 => [x, y, b + a, 0.0],
+        _ => [x, y, b, a],
+    }
 }
 
 /// Fills a level with a number for each channel of each texel. A short list is repeated.

@@ -185,8 +185,7 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
     }
 
     fn flat(&self, word: u32, kind: Kind) -> Num<'a> {
-        let corner = if self.batch.key.corners == 1 { 0 } else { PROVOKING };
-        let load = |word, kind| self.batch.vertex_word(corner, word, kind);
+        let load = |word, kind| self.batch.vertex_word(PROVOKING, word, kind);
         if kind.is_wide() { load(word, Kind::Uint).join(load(word + 1, Kind::Uint)) } else { load(word, kind) }
     }
 
