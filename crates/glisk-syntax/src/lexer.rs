@@ -138,7 +138,8 @@ impl Lexer {
         let (mut at, mut gap) =
             (self.at + usize::from(spaced), self.gap.max(if spaced { Gap::Space } else { Gap::None }));
         while let Some(&byte) = bytes.get(at) {
-            if (byte > b' ') & (byte != b'/') {
+            // One test passes over nearly every token.
+            if (byte > b' ') & ((byte != b'/') | !matches!(bytes.get(at + 1), Some(b'/' | b'*'))) {
                 break;
             }
             match (byte, bytes.get(at + 1)) {
@@ -232,65 +233,98 @@ fn word_end(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
+/// The token that each character makes on its own, or [`Kind::Invalid`].
+static ALONE: [Kind; 256] = {
+    use BinaryOp::*;
+    let (mut table, mut byte) = ([Kind::Invalid; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = match byte {
+            b'(' => Kind::LeftParen,
+            b')' => Kind::RightParen,
+            b'[' => Kind::LeftBracket,
+            b']' => Kind::RightBracket,
+            b'{' => Kind::LeftBrace,
+            b'}' => Kind::RightBrace,
+            b'.' => Kind::Dot,
+            b',' => Kind::Comma,
+            b';' => Kind::Semicolon,
+            b':' => Kind::Colon,
+            b'?' => Kind::Question,
+            b'~' => Kind::Tilde,
+            b'!' => Kind::Not,
+            b'#' => Kind::Hash,
+            b'=' => Kind::Assign(None),
+            b'*' => Kind::Binary(Multiply),
+            b'/' => Kind::Binary(Divide),
+            b'%' => Kind::Binary(Remainder),
+            b'+' => Kind::Binary(Add),
+            b'-' => Kind::Binary(Subtract),
+            b'&' => Kind::Binary(BitAnd),
+            b'|' => Kind::Binary(BitOr),
+            b'^' => Kind::Binary(BitXor),
+            b'<' => Kind::Binary(Less),
+            b'>' => Kind::Binary(Greater),
+            _ => Kind::Invalid,
+        };
+        byte += 1;
+    }
+    table
+};
+
 /// The kind, the data and the end of the token at `start`.
+///
+/// The next token cannot be predicted, so this branches only three ways, and reads punctuation from a table.
 #[inline(always)]
 pub(crate) fn scan(text: &str, start: usize, names: &mut Interner, numbers: &mut Numbers) -> (Kind, u32, usize) {
-    use BinaryOp::*;
     let bytes = text.as_bytes();
-    let Some(&first) = bytes.get(start) else { return (Kind::End, 0, start) };
-    let peek = |ahead: usize| bytes.get(start + ahead).copied().unwrap_or(0);
-    let operator = |op, length| match peek(length) {
-        b'=' => (Kind::Assign(Some(op)), length + 1),
-        _ => (Kind::Binary(op), length),
-    };
-    let pair = |second, both, alone| if peek(1) == second { (both, 2) } else { alone };
-    let (kind, length) = match first {
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
-            let end = word_end(bytes, start + 1);
-            return (Kind::Ident, names.intern_part(text, start..end).0, end);
-        }
-        b'.' if !peek(1).is_ascii_digit() => (Kind::Dot, 1),
-        b'0'..=b'9' | b'.' => {
-            // Letters that follow belong to the token, as hexadecimal digits, a suffix or a mistake.
-            let end = word_end(bytes, number::decimal_end(bytes, start));
-            return (Kind::Number, numbers.add(&text[start..end]), end);
-        }
-        b'(' => (Kind::LeftParen, 1),
-        b')' => (Kind::RightParen, 1),
-        b'[' => (Kind::LeftBracket, 1),
-        b']' => (Kind::RightBracket, 1),
-        b'{' => (Kind::LeftBrace, 1),
-        b'}' => (Kind::RightBrace, 1),
-        b',' => (Kind::Comma, 1),
-        b';' => (Kind::Semicolon, 1),
-        b':' => (Kind::Colon, 1),
-        b'?' => (Kind::Question, 1),
-        b'~' => (Kind::Tilde, 1),
-        b'*' => operator(Multiply, 1),
-        b'/' => operator(Divide, 1),
-        b'%' => operator(Remainder, 1),
-        b'+' => pair(b'+', Kind::Increment, operator(Add, 1)),
-        b'-' => pair(b'-', Kind::Decrement, operator(Subtract, 1)),
-        b'&' => pair(b'&', Kind::Binary(And), operator(BitAnd, 1)),
-        b'|' => pair(b'|', Kind::Binary(Or), operator(BitOr, 1)),
-        b'^' => pair(b'^', Kind::Binary(Xor), operator(BitXor, 1)),
-        b'<' if peek(1) == b'<' => operator(ShiftLeft, 2),
-        b'>' if peek(1) == b'>' => operator(ShiftRight, 2),
-        b'<' => pair(b'=', Kind::Binary(LessEqual), (Kind::Binary(Less), 1)),
-        b'>' => pair(b'=', Kind::Binary(GreaterEqual), (Kind::Binary(Greater), 1)),
-        b'=' => pair(b'=', Kind::Binary(Equal), (Kind::Assign(None), 1)),
-        b'!' => pair(b'=', Kind::Binary(NotEqual), (Kind::Not, 1)),
-        b'#' => pair(b'#', Kind::Paste, (Kind::Hash, 1)),
-        _ => return scan_rare(text, start, names),
-    };
+    let [first, second, third, ..] = eight_bytes(bytes, start).to_le_bytes();
+    if (first | 0x20).is_ascii_lowercase() | (first == b'_') {
+        let end = word_end(bytes, start);
+        return (Kind::Ident, names.intern_part(text, start..end).0, end);
+    }
+    if (if first == b'.' { second } else { first }).is_ascii_digit() {
+        // Letters that follow belong to the token, as hexadecimal digits, a suffix or a mistake.
+        let end = word_end(bytes, number::decimal_end(bytes, start));
+        return (Kind::Number, numbers.add(&text[start..end]), end);
+    }
+    let alone = ALONE[usize::from(first)];
+    if matches!(alone, Kind::Invalid) {
+        return scan_rare(text, start, names);
+    }
+    let (kind, length) = if (second == b'=') | (second == first) { longest(alone, second, third) } else { (alone, 1) };
     (kind, 0, start + length)
 }
 
-/// A string, or a character that GLSL does not have.
+/// The longest token that begins as `alone`, and its length. `second` is `=` or repeats the first character.
+#[inline(never)]
+fn longest(alone: Kind, second: u8, third: u8) -> (Kind, usize) {
+    use BinaryOp::*;
+    let kind = match (alone, second, third) {
+        (Kind::Binary(Less), b'<', b'=') => return (Kind::Assign(Some(ShiftLeft)), 3),
+        (Kind::Binary(Greater), b'>', b'=') => return (Kind::Assign(Some(ShiftRight)), 3),
+        (Kind::Binary(Less), b'=', _) => Kind::Binary(LessEqual),
+        (Kind::Binary(Greater), b'=', _) => Kind::Binary(GreaterEqual),
+        (Kind::Binary(op), b'=', _) => Kind::Assign(Some(op)),
+        (Kind::Assign(None), ..) => Kind::Binary(Equal),
+        (Kind::Not, b'=', _) => Kind::Binary(NotEqual),
+        (Kind::Binary(Add), ..) => Kind::Increment,
+        (Kind::Binary(Subtract), ..) => Kind::Decrement,
+        (Kind::Binary(BitAnd), ..) => Kind::Binary(And),
+        (Kind::Binary(BitOr), ..) => Kind::Binary(Or),
+        (Kind::Binary(BitXor), ..) => Kind::Binary(Xor),
+        (Kind::Binary(Less), ..) => Kind::Binary(ShiftLeft),
+        (Kind::Binary(Greater), ..) => Kind::Binary(ShiftRight),
+        (Kind::Hash, b'#', _) => Kind::Paste,
+        _ => return (alone, 1),
+    };
+    (kind, 2)
+}
+
+/// The end, a string, or a character that GLSL does not have.
 #[cold]
 fn scan_rare(text: &str, start: usize, names: &mut Interner) -> (Kind, u32, usize) {
     let mut characters = text[start..].char_indices();
-    let (_, first) = characters.next().unwrap_or_default();
+    let Some((_, first)) = characters.next() else { return (Kind::End, 0, start) };
     while first == '"'
         && let Some((at, character)) = characters.next()
     {

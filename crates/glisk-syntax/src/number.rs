@@ -8,6 +8,9 @@ pub(crate) fn literal(text: &str) -> Result<ExprKind, String> {
     if let [b'0', b'x' | b'X', rest @ ..] = bytes {
         return integer(text, 2..2 + rest.iter().take_while(|byte| byte.is_ascii_hexdigit()).count(), 16);
     }
+    if let Some(value) = short_decimal(bytes) {
+        return Ok(ExprKind::Float { value: value.into(), suffix: FloatSuffix::None });
+    }
     let whole = digits_end(bytes, 0);
     let end = decimal_end(bytes, 0);
     if end > whole {
@@ -29,7 +32,7 @@ pub(crate) fn decimal_end(bytes: &[u8], start: usize) -> usize {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn digits_end(bytes: &[u8], start: usize) -> usize {
     start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
@@ -59,11 +62,7 @@ fn float(text: &str, end: usize) -> Result<ExprKind, String> {
         "hf" | "HF" => FloatSuffix::Half,
         _ => return Err(malformed(text)),
     };
-    if suffix != FloatSuffix::Double
-        && let Some(value) = short_decimal(digits.as_bytes())
-    {
-        return Ok(ExprKind::Float { value: value.into(), suffix });
-    }
+
     // Going through a double would round twice.
     let value = if suffix == FloatSuffix::Double { digits.parse() } else { digits.parse::<f32>().map(f64::from) };
     Ok(ExprKind::Float { value: value.map_err(|_| malformed(text))?, suffix })
@@ -82,7 +81,7 @@ fn short_decimal(text: &[u8]) -> Option<f32> {
             _ => return None,
         }
     }
-    Some(digits as f32 / scale as f32)
+    (step == 10).then(|| digits as f32 / scale as f32)
 }
 
 fn malformed(text: &str) -> String {

@@ -12,6 +12,10 @@ const STACK_BYTES: usize = 64 << 20;
 
 fn main() -> ExitCode {
     let command = cli::Command::parse();
+    // Checking a file takes less time than starting a thread, and fits the main thread's stack where that is 8 MiB.
+    if cfg!(unix) && matches!(command, cli::Command::Check(_)) {
+        return command.run().into();
+    }
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run());
     match worker.map(|worker| worker.join()) {
         Ok(Ok(status)) => status.into(),

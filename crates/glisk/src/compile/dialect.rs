@@ -3,7 +3,7 @@
 use glisk_syntax::{Profile, Target, Version};
 use memchr::memmem;
 
-use super::{Settings, ShadertoyPass};
+use super::{Settings, ShadertoyOutput, ShadertoyPass};
 
 /// One way to read a file.
 #[derive(Clone, Copy, Debug)]
@@ -21,9 +21,9 @@ pub(super) fn candidates(code: &Code, settings: &Settings, has_stage: bool) -> V
     const NEWEST: Version = Version { number: 460, profile: Profile::Compatibility };
     let (webgl_1, webgl_2) = ((Version::es(100), Target::WebGl), (Version::es(300), Target::WebGl));
     let opengl = |version| (version, Target::OpenGl);
-    let has_main = code.has_main() || !settings.preludes.is_empty() || !settings.epilogues.is_empty();
-    let shadertoy =
-        settings.shadertoy.or_else(|| (!has_main && code.mentions("mainImage")).then(ShadertoyPass::default));
+    let mut around = settings.preludes.iter().chain(&settings.epilogues);
+    let has_main = code.has_main() || around.any(|file| Code::new(&String::from_utf8_lossy(&file.bytes)).has_main());
+    let shadertoy = settings.shadertoy.or_else(|| if has_main { None } else { shadertoy_tab(code, settings) });
     let book_of_shaders = || ["u_resolution", "u_time", "u_mouse"].iter().any(|name| code.mentions(name));
     let guesses = match settings.target {
         _ if code.has_version() => vec![opengl(Version::desktop(110))],
@@ -48,6 +48,17 @@ pub(super) fn candidates(code: &Code, settings: &Settings, has_stage: bool) -> V
         dialects.push(Dialect { own_uniforms: true, ..dialects[0] });
     }
     dialects
+}
+
+/// Recognises a tab by its entry point. A Common tab has none, but uses uniforms that it does not declare.
+fn shadertoy_tab(code: &Code, settings: &Settings) -> Option<ShadertoyPass> {
+    let undeclared = |name: &&str| settings.preludes.is_empty() && code.mentions(name) && !code.declares_uniform(name);
+    if !code.mentions("mainImage") && code.mentions("mainCubemap") {
+        return Some(ShadertoyPass { output: ShadertoyOutput::Cube, ..ShadertoyPass::default() });
+    }
+    let is_tab =
+        code.mentions("mainImage") || code.mentions("mainSound") || ["iTime", "iResolution"].iter().any(undeclared);
+    is_tab.then(ShadertoyPass::default)
 }
 
 /// A file's text without its comments. The guesses here come before preprocessing, which depends on them.

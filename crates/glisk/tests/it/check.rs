@@ -91,6 +91,7 @@ fn content_gives_the_stage_and_the_dialect() {
         ),
         ("cube.glsl", "// void main()\nvoid mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, iResolution); }"),
         ("adapted.glsl", "uniform float iTime;\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(iTime); }"),
+        ("common.glsl", "float wave() { return sin(iTime); }"),
         ("toy.glsl", "void mainImage(out vec4 c, vec2 p) {\n  c = vec4(iTime * 2);\n}"),
     ]);
     assert_eq!(messages(&folder, "."), ["toy.glsl:2 invalid-operands"]);

@@ -13,7 +13,7 @@ use super::Status;
 
 /// GLSL without a GPU: check, link, run and test shaders.
 #[derive(clap::Parser)]
-#[command(name = "glisk", version)]
+#[command(name = "glisk", version, defer = true)]
 pub enum Command {
     /// Reports the errors in shaders, or in all the shaders of a folder
     Check(check::Args),
