@@ -40,7 +40,8 @@ pub struct LinkedStage {
     pub module: Module,
     /// The stage's user-defined inputs, unless it is the vertex stage. Built-in ones match by their tags.
     pub varyings: Vec<Varying>,
-    /// The stage's subroutine uniforms. Such a variable's [`resource`](crate::Variable::resource) is its index here.
+    /// The stage's subroutine uniforms.
+    /// Such a variable's [`resource`](crate::Variable::resource) is its index here.
     pub subroutine_uniforms: Vec<Uniform>,
 }
 

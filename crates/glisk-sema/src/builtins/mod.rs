@@ -11,7 +11,8 @@ use self::overload::Overload;
 
 const COUNT: usize = math::ROWS.len() + resources::ROWS.len();
 
-const ROWS: [Overload; COUNT] = {
+/// The built-in functions.
+pub static FUNCTIONS: [Overload; COUNT] = {
     let mut rows = [math::ROWS[0]; COUNT];
     let (first, second) = rows.split_at_mut(math::ROWS.len());
     first.copy_from_slice(math::ROWS);
@@ -19,18 +20,15 @@ const ROWS: [Overload; COUNT] = {
     rows
 };
 
-/// The built-in functions.
-pub static FUNCTIONS: [Overload; COUNT] = ROWS;
-
 const BUCKETS: usize = 1024;
 const END: u16 = u16::MAX;
 
 /// A hash table over the names, built by the compiler: each bucket's first row, and each row's next.
 static INDEX: ([u16; BUCKETS], [u16; COUNT]) = {
-    let (rows, mut first, mut next, mut row) = (ROWS, [END; BUCKETS], [END; COUNT], COUNT);
+    let (mut first, mut next, mut row) = ([END; BUCKETS], [END; COUNT], COUNT);
     while row > 0 {
         row -= 1;
-        let bucket = bucket(rows[row].name);
+        let bucket = bucket(FUNCTIONS[row].name);
         next[row] = first[bucket];
         first[bucket] = row as u16;
     }

@@ -23,7 +23,9 @@ macro_rules! variables {
     (@size) => { None };
     (@size []) => { Some(ArraySize::Unsized) };
     (@size [$size:expr]) => { Some(ArraySize::Fixed($size)) };
-    ($($gate:expr, $storage:ident $precision:ident $element:ident $name:ident $([$($size:expr)?])? = $builtin:ident;)*) => {
+    ($(
+        $gate:expr, $storage:ident $precision:ident $element:ident $name:ident $([$($size:expr)?])? = $builtin:ident;
+    )*) => {
         &[$(VariableRow {
             name: stringify!($name),
             builtin: $builtin,
@@ -177,13 +179,17 @@ const fn state(element: UniformType, arrayed: bool, names: &'static str) -> Unif
 pub static UNIFORMS: &[UniformRow] = {
     use UniformType::{Is, Struct};
     &[
-        UniformRow { gate: ALWAYS, ..state(Struct("gl_DepthRangeParameters", &[(FLOAT, "near far diff")]), false, "DepthRange") },
+        UniformRow {
+            gate: ALWAYS,
+            ..state(Struct("gl_DepthRangeParameters", &[(FLOAT, "near far diff")]), false, "DepthRange")
+        },
         UniformRow { gate: SAMPLE_SHADING, ..state(Is(INT), false, "NumSamples") },
         state(Is(MAT4), false, "ModelViewMatrix ProjectionMatrix ModelViewProjectionMatrix ModelViewMatrixInverse \
             ProjectionMatrixInverse ModelViewProjectionMatrixInverse ModelViewMatrixTranspose \
             ProjectionMatrixTranspose ModelViewProjectionMatrixTranspose ModelViewMatrixInverseTranspose \
             ProjectionMatrixInverseTranspose ModelViewProjectionMatrixInverseTranspose"),
-        state(Is(MAT4), true, "TextureMatrix TextureMatrixInverse TextureMatrixTranspose TextureMatrixInverseTranspose"),
+        state(Is(MAT4), true, "TextureMatrix TextureMatrixInverse TextureMatrixTranspose \
+            TextureMatrixInverseTranspose"),
         state(Is(MAT3), false, "NormalMatrix"),
         state(Is(FLOAT), false, "NormalScale"),
         state(Is(VEC4), true, "ClipPlane TextureEnvColor EyePlaneS EyePlaneT EyePlaneR EyePlaneQ ObjectPlaneS \

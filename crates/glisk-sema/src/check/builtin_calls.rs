@@ -176,7 +176,7 @@ impl Checker<'_> {
             Builtin::Barrier if self.stage == Some(Stage::TessControl) => {
                 let in_main = self.body.function.is_some_and(|function| self.module[function].name == "main");
                 if !in_main || self.body.branches > 0 || self.body.has_return {
-                    let message = "a tessellation control shader's `barrier()` must be in `main`, outside any control flow and before any `return`";
+                    let message = "here `barrier()` must be in `main`, outside control flow and before any `return`";
                     self.error(&rules::MISPLACED_STATEMENT, span, message);
                 }
             }

@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
             _ => row.size,
         };
         let qualifiers = Qualifiers {
-            precision: Some(row.precision).filter(|_| self.is_es() && row.element != Type::BOOL),
+            precision: (self.is_es() && row.element != Type::BOOL).then_some(row.precision),
             patch: matches!(row.builtin, TessLevelOuter | TessLevelInner | BoundingBox),
             invariant: self.defaults.all_invariant && row.storage == Storage::Output,
             ..Qualifiers::default()

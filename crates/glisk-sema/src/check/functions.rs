@@ -268,12 +268,15 @@ impl Checker<'_> {
 impl<'a> Checker<'a> {
     /// The parameters, of which `f(void)` has none.
     fn parameter_list(&self, declared: &ast::Function) -> &'a [ast::Parameter] {
+        let is_bare_void = |parameter: &ast::Parameter| {
+            let named_void = matches!(parameter.ty.base, TypeBase::Named(ty) if self.name(ty.name) == "void");
+            named_void
+                && parameter.name.is_none()
+                && parameter.qualifiers.is_empty()
+                && parameter.ty.dimensions.is_empty()
+        };
         match &self.ast[declared.parameters] {
-            [ast::Parameter { name: None, ty: ast::TypeSpec { base: TypeBase::Named(ty), dimensions, .. }, .. }]
-                if self.name(ty.name) == "void" && dimensions.is_empty() =>
-            {
-                &[]
-            }
+            [only] if is_bare_void(only) => &[],
             list => list,
         }
     }

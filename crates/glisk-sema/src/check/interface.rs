@@ -255,7 +255,7 @@ impl Checker<'_> {
                 span,
                 format!("a counter buffer has at most {} bytes", 4 * limits::COUNTERS),
             );
-        } else if offset % 4 != 0 {
+        } else if !offset.is_multiple_of(4) {
             self.error(&rules::INVALID_LAYOUT, span, "an atomic counter's `offset` must be a multiple of 4");
         }
     }

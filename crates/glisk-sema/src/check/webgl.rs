@@ -27,7 +27,7 @@ impl Checker<'_> {
             Some(counter) => self.body.loop_counters.push(counter),
             None => {
                 self.error(&rules::WEBGL_RESTRICTION, span, "WebGL 1 allows only loops that count between constants")
-                    .help("write `for (int i = 0; i < LIMIT; i++)` with a constant limit, and leave it early with `break`");
+                    .help("write `for (int i = 0; i < LIMIT; i++)`, and leave it early with `break`");
             }
         }
     }
@@ -38,8 +38,10 @@ impl Checker<'_> {
         let StmtKind::Declare { variable, initializer: Some(first) } = self.module[init].kind else { return None };
         let is_counter =
             |expr: ExprId| matches!(self.module[expr].kind, ExprKind::Variable(named) if named == variable);
-        let tests = matches!(self.module[condition?].kind,
-            ExprKind::Binary { op: Lt | Le | Gt | Ge | Eq | Ne, left, right } if is_counter(left) && self.is_constant(right));
+        let ExprKind::Binary { op: Lt | Le | Gt | Ge | Eq | Ne, left, right } = self.module[condition?].kind else {
+            return None;
+        };
+        let tests = is_counter(left) && self.is_constant(right);
         let steps = match self.module[step?].kind {
             ExprKind::Step { target, .. } => is_counter(target),
             ExprKind::Assign { op: Some(Add | Sub), target, value } => is_counter(target) && self.is_constant(value),

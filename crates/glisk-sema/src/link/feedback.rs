@@ -36,7 +36,7 @@ impl Linker {
                     capture.span,
                     format!("this output ends at byte {}, past the stride of {room}", capture.end),
                 );
-            } else if capture.doubles && room % 8 != 0 {
+            } else if capture.doubles && !room.is_multiple_of(8) {
                 self.error(&rules::INVALID_LAYOUT, capture.span, "with doubles, `xfb_stride` must be a multiple of 8");
             }
         }

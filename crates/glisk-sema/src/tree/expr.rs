@@ -39,7 +39,8 @@ pub struct Expr {
     /// That of its variable, or the highest among its operands (GLSL ES 3.20, Precision Qualifiers).
     /// `None` where they have none, as with literals: such an operation takes the precision of what consumes it.
     pub precision: Option<Precision>,
-    /// Its flat scalars if it is a constant expression, and otherwise empty. See [`Module::value`](super::Module::value).
+    /// Its flat scalars if it is a constant expression, and otherwise empty.
+    /// See [`Module::value`](super::Module::value).
     pub value: List<Constant>,
 }
 

@@ -52,7 +52,8 @@ fn only_the_whole_of_a_shader_links() {
     let text = "struct S { vec2 a[2]; }; const S s = { { vec2(1), vec2(2) } };
         layout(std140, binding = 1) uniform U { mat3 m; } u[2]; subroutine float F(int); subroutine uniform F pick[2];
         subroutine(F) float one(int i) { switch (i) { case 1: return s.a[i].y; default: return u[1].m[0].x; } }
-        void main() { for (int i = 0; i < s.a.length(); i++) gl_FragDepth += pick[i](i) > 0.0 ? 1 : float[](2, 3)[i]; }";
+        void main() { for (int i = 0; i < s.a.length(); i++)
+            gl_FragDepth += pick[i](i) > 0.0 ? 1 : float[](2, 3)[i]; }";
     for end in 0..=text.len() {
         let linked = glisk_sema::link(&[&shader(&text[..end])], LinkOptions::default());
         assert_eq!(linked.program.is_some(), end == text.len(), "{}", &text[..end]);

@@ -101,12 +101,17 @@ void main() { taken.x; }
 
 #[test]
 fn an_operation_has_the_highest_precision_of_its_operands() {
-    let module = check("
+    let module = check(
+        "
 #version 300 es
 precision mediump float;
 uniform sampler2D picture;
-void f(lowp float low, float medium, highp float high) { low * 2.0; low + medium; max(medium, high); texture(picture, vec2(high)); 1.0 + 2.0; }
-").module;
+void f(lowp float low, float medium, highp float high) {
+    low * 2.0; low + medium; max(medium, high); texture(picture, vec2(high)); 1.0 + 2.0;
+}
+",
+    )
+    .module;
     let precision = |kind| if let StmtKind::Expr(expr) = kind { Some(module[expr].precision) } else { None };
     let found: Vec<_> = module.stmts.items().iter().filter_map(|statement| precision(statement.kind)).collect();
     assert_eq!(

@@ -57,8 +57,7 @@ fn candidates(roots: &[PathBuf]) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for root in roots {
         if root.is_dir() {
-            let paths = walk(root)?.into_iter()
-                .filter(|path| script::is_script(path) || stage_of_path(path).is_some());
+            let paths = walk(root)?.into_iter().filter(|path| script::is_script(path) || stage_of_path(path).is_some());
             candidates.extend(paths.map(|path| Candidate { path, named: false }));
         } else {
             candidates.push(Candidate { path: root.clone(), named: true });
