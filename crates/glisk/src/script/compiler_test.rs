@@ -23,7 +23,9 @@ pub fn run(path: &Path, text: &str) -> Outcome {
     };
     let must_pass = value("expect_result").choice(&[("pass", true), ("fail", false)]);
     let must_pass = must_pass.map_err(|_| "[config] needs `expect_result: pass` or `expect_result: fail`")?;
-    let number = require::version_number(&mut value("glsl_version")).map_err(|_| "[config] needs a `glsl_version`")?;
+    // The profile may follow the number with no space.
+    let mut version = Words::new(value("glsl_version").next().unwrap_or_default().trim_end_matches("compatibility"));
+    let number = require::version_number(&mut version).map_err(|_| "[config] needs a `glsl_version`")?;
     value("require_extensions").try_for_each(require::extension)?;
     let stage = stage_of_path(path).ok_or("the file's suffix must name its stage")?;
 
