@@ -12,7 +12,7 @@ use super::config::{self, Config, FileConfig};
 /// Room for the checker on the deepest tree that the parser lets through.
 pub const STACK_BYTES: usize = 16 << 20;
 
-/// The flags of every command that reads shaders.
+// The flags of every command that reads shaders. A doc comment would replace each command's summary in its help.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading shaders")]
 pub struct SourceArgs {

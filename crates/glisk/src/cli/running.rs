@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use glisk::{Backend, Device, DeviceOptions};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// The flags of every command that runs shaders.
+// The flags of every command that runs shaders. A doc comment would replace each command's summary in its help.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running shaders")]
 pub struct RunArgs {

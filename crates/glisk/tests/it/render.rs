@@ -91,6 +91,11 @@ fn an_endless_loop_is_shown_and_leaves_the_old_picture() {
 }
 
 #[test]
+fn help_begins_with_the_summary() {
+    assert!(Folder::with(&[]).succeed("render --help").starts_with("Draws a shader"));
+}
+
+#[test]
 fn bench_prints_its_times() {
     let folder = Folder::with(&[("a.frag", GRADIENT)]);
     let times: serde_json::Value =

@@ -34,6 +34,9 @@ fn meshes_are_framed_and_get_normals() {
         let picture = folder.picture("a.png");
         assert_eq!((&picture[(16, 16)].0[..3], picture[(0, 0)].0), (&normal[..], [255; 4]), "{mesh}");
     }
+    folder.write("square.gltf", gltf.to_string().replace("5126", "5120"));
+    folder.fail("render a.vert a.frag --mesh square.gltf", 2, "accessor 0 has the wrong type");
+    folder.fail("render a.vert", 2, "a picture needs a fragment shader");
     folder.fail("render a.frag --mesh cube", 2, "a vertex shader is needed");
     folder.fail("render a.vert a.frag --bind xf=time", 2, "`xf` is a `mat4`");
     folder.write("square.obj", "v 0 0 0");
@@ -76,6 +79,7 @@ fn a_shadertoy_export_runs_its_tabs() {
     ]});
     let folder = Folder::with(&[("toy.json", &export.to_string())]);
     folder.succeed("check toy.json");
+
     folder.fail("render toy.json", 2, "`iChannel2` reads texture /media/a.jpg");
     folder.succeed("render toy.json --size 2x2 --frames 2 --missing-textures white");
     assert_eq!(folder.picture("toy.png")[(0, 0)].0, [14, 51, 255, 255]);

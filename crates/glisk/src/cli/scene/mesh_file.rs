@@ -70,12 +70,36 @@ fn gltf(path: &Path) -> Result<Mesh, Failure> {
         }
         waiting.extend(node.children().map(|child| (child, transform)));
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+            check_accessors(&primitive)?;
             if let Some(part) = gltf_primitive(&primitive, &buffers, transform) {
                 append(&mut whole, part)?;
             }
         }
     }
     Ok(whole)
+}
+
+/// The reader takes it on trust that each accessor has a type that glTF allows for its use.
+fn check_accessors(primitive: &gltf::Primitive) -> Result<(), Failure> {
+    use gltf::Semantic::{Colors, Normals, Positions, TexCoords};
+    use gltf::accessor::DataType::{F32, U8, U16, U32};
+    use gltf::accessor::Dimensions::{Scalar, Vec2, Vec3, Vec4};
+    let attributes = primitive.attributes().map(|(semantic, accessor)| (Some(semantic), accessor));
+    for (semantic, accessor) in attributes.chain(primitive.indices().map(|accessor| (None, accessor))) {
+        let ty = (accessor.dimensions(), accessor.data_type());
+        let allowed = match semantic {
+            None => matches!(ty, (Scalar, U8 | U16 | U32)),
+            Some(Positions | Normals) => ty == (Vec3, F32),
+            Some(TexCoords(0)) => matches!(ty, (Vec2, U8 | U16 | F32)),
+            Some(Colors(0)) => matches!(ty, (Vec3 | Vec4, U8 | U16 | F32)),
+            Some(_) => continue,
+        };
+        let overlaps = accessor.view().and_then(|view| view.stride()).is_some_and(|stride| stride < accessor.size());
+        if !allowed || overlaps || !(1..=6 * MOST_VERTICES).contains(&accessor.count()) {
+            return Err(format!("accessor {} has the wrong type, stride or count", accessor.index()).into());
+        }
+    }
+    Ok(())
 }
 
 /// Points and lines give `None`.

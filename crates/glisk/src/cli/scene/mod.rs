@@ -18,7 +18,7 @@ use super::texture::{self, Pattern, split_sampler};
 use plan::PassPlan;
 pub use plan::Source;
 
-/// What to draw.
+// What to draw. A doc comment would replace each command's summary in its help.
 #[derive(clap::Args)]
 pub struct SceneArgs {
     /// The shaders of one program, a scene in TOML, or a Shadertoy export in JSON; - is standard input
@@ -97,8 +97,12 @@ impl SceneArgs {
         let link_time = started.elapsed();
         let warnings: Vec<_> = programs.iter().map(|program| program.warnings().clone()).collect();
         output::print_messages(&output::distinct(&warnings), messages);
-        self.apply_flags(&mut plans, &programs)?;
+        self.apply_names(&mut plans, &programs)?;
+        self.apply_view(&mut plans, &programs)?;
         let last = plans.len() - 1;
+        if [Stage::Fragment, Stage::Compute].iter().all(|&stage| programs[last].interface().stage(stage).is_none()) {
+            return Err(Error::Invalid("a picture needs a fragment shader".into()));
+        }
         plans[last].format.get_or_insert(format);
         plans[last].background.get_or_insert([0.0, 0.0, 0.0, 1.0]);
         let passes = plans.into_iter().zip(programs).map(|(plan, program)| self.pass(plan, program));
@@ -118,51 +122,44 @@ impl SceneArgs {
         if plans.is_empty() { Err(Error::file(&self.files[0], "it has no pass")) } else { Ok(plans) }
     }
 
-    /// Lays the flags over the plans. A name applies to every pass that has it.
-    fn apply_flags(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
-        let uniforms = |program: &Program| program.uniforms().into_iter().map(|(name, _)| name).collect::<Vec<_>>();
-        let samplers = |program: &Program| samplers(program).map(|sampler| sampler.name.clone()).collect::<Vec<_>>();
-        let bindable = |program: &Program| {
-            program
-                .interface()
-                .attributes
-                .iter()
-                .map(|port| port.name.clone())
-                .chain(uniforms(program))
-                .collect::<Vec<_>>()
-        };
-        let mut each = |what, name: &String, known: &dyn Fn(&Program) -> Vec<String>, apply: &dyn Fn(&mut PassPlan)| {
-            let has =
-                |program: &Program| known(program).contains(name) || what == "uniform" && program.find(name).is_some();
-            match plans
-                .iter_mut()
-                .zip(programs)
-                .filter(|(_, program)| has(program))
-                .map(|(plan, _)| apply(plan))
-                .count()
-            {
-                0 => Err(Error::unknown(what, name, programs.iter().flat_map(known))),
-                _ => Ok(()),
-            }
-        };
-        for set in &self.set {
-            each("uniform", &set.0, &uniforms, &|plan| plan.uniforms.push(set.clone()))?;
+    /// Lays `--set`, `--bind` and `--texture` over the plans. A name applies to every pass that has it.
+    fn apply_names(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
+        let uniforms = |program: &Program| program.uniforms().into_iter().map(|(name, _)| name);
+        for set @ (name, _) in &self.set {
+            let chosen = passes_with(programs, |program| program.find(name).is_some());
+            let chosen = chosen.ok_or_else(|| Error::unknown("uniform", name, programs.iter().flat_map(uniforms)))?;
+            chosen.into_iter().for_each(|index| plans[index].uniforms.push(set.clone()));
         }
-        for bind in &self.bind {
-            each("uniform or attribute", &bind.0, &bindable, &|plan| plan.roles.push(bind.clone()))?;
+        for bind @ (name, role) in &self.bind {
+            let known = |program: &Program| -> Vec<String> {
+                let attributes = program.interface().attributes.iter().map(|port| port.name.clone());
+                if role.is_attribute() { attributes.collect() } else { uniforms(program).collect() }
+            };
+            let what = if role.is_attribute() { "attribute" } else { "uniform" };
+            let chosen = passes_with(programs, |program| known(program).contains(name));
+            let chosen = chosen.ok_or_else(|| Error::unknown(what, name, programs.iter().flat_map(known)))?;
+            chosen.into_iter().for_each(|index| plans[index].roles.push(bind.clone()));
         }
         for (name, text) in &self.texture {
-            each("sampler", name, &samplers, &|plan| {
-                // Shadertoy uses the same four names in every pass, so what passes draw stays connected.
-                let (source, mut sampler) = Source::parse(text, &[], Path::new(""));
-                match plan.textures.get(name) {
-                    Some((Source::Pass { .. }, _)) => return,
-                    Some(&(_, own)) => sampler = split_sampler(text, own).1,
-                    None => {}
-                }
-                plan.textures.insert(name.clone(), (source, sampler));
-            })?;
+            let chosen = passes_with(programs, |program| samplers(program).any(|sampler| sampler.name == *name));
+            let known = programs.iter().flat_map(samplers).map(|sampler| &sampler.name);
+            let mut chosen = chosen.ok_or_else(|| Error::unknown("sampler", name, known))?;
+            // Shadertoy uses the same four names in every pass, so what passes draw stays connected.
+            chosen.retain(|&index| !matches!(plans[index].textures.get(name), Some((Source::Pass { .. }, _))));
+            if chosen.is_empty() {
+                return Err(Error::Invalid(format!("`{name}` reads a pass, which --texture does not replace")));
+            }
+            for index in chosen {
+                let own = plans[index].textures.get(name).map_or_else(Sampler::default, |&(_, own)| own);
+                let source = Source::parse(text, &[], Path::new("")).0;
+                plans[index].textures.insert(name.clone(), (source, split_sampler(text, own).1));
+            }
         }
+        Ok(())
+    }
+
+    /// Gives `--mesh` to every pass with a vertex shader, and the camera and the background to the last pass.
+    fn apply_view(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
         let mesh = self.mesh.as_ref().map(|name| mesh_file::read(name, Path::new(""))).transpose()?;
         let single = plans.len() == 1;
         for (plan, program) in plans.iter_mut().zip(programs) {
@@ -205,6 +202,12 @@ impl SceneArgs {
         }
         Ok(pass)
     }
+}
+
+/// The indices of the programs that pass a test, if any does.
+fn passes_with(programs: &[Program], test: impl Fn(&Program) -> bool) -> Option<Vec<usize>> {
+    let indices: Vec<usize> = (0..programs.len()).filter(|&index| test(&programs[index])).collect();
+    (!indices.is_empty()).then_some(indices)
 }
 
 fn samplers(program: &Program) -> impl Iterator<Item = &OpaqueUniform> {
