@@ -199,8 +199,9 @@ impl Code {
 
 /// Which word each lane of a load or a store takes.
 ///
-/// The last two ignore conditions and inactive lanes, so they belong in code that all lanes reach. Their words must
-/// all be in range; otherwise any of them may be treated as out of range.
+/// The last two also act for inactive lanes, unless a whole batch skips them. Such lanes compute the same
+/// instructions as the rest, but what they get from control flow is undefined. The words must all be in range;
+/// otherwise any of them may be treated as out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// That at its own index. Stores happen in the order of the lanes.
@@ -223,6 +224,11 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// Whether each lane has its own.
+    pub fn is_local(&self) -> bool {
+        matches!(self, Storage::Local(_))
+    }
+
     /// Whether nothing changes it while the function runs.
     pub fn is_read_only(&self) -> bool {
         matches!(self, Storage::Table(_) | Storage::Bound(_, Access::ReadOnly))

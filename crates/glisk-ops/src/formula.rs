@@ -51,12 +51,23 @@ impl Formula {
         }
     }
 
+    /// Roughly how many primitives it takes for each scalar of its results.
+    pub fn cost(self) -> u32 {
+        use Formula::*;
+        match self {
+            Pow | Asin | Atan | Asinh | Acosh | Atanh => 26,
+            Sin | Cos | Tan | Acos | Sinh | Cosh | Tanh | Exp | Log | Exp2 | Log2 => 14,
+            Abs | Floor | Trunc | Round | RoundEven | Ceil | Fract | Min | Max | Clamp | Mix | Step | Fma => 2,
+            _ => 5,
+        }
+    }
+
     /// Makes the choices that depend on which arguments are constant. They can change the result's bits, so a
     /// compiler makes them once, before it instruments or optimises.
     pub fn specialize(self, args: &mut [Tensor]) -> Formula {
         let is_known = |arg: &Tensor| arg.iter().all(|part| part.known().is_some());
         match self {
-            // A NaN yields the first operand. Shaders rely on `max(x, 0.0)` dropping one, as GPUs do.
+            // A constant needs no test for NaN. The order shows in the sign of a zero.
             Formula::Min | Formula::Max if is_known(&args[1]) => args.swap(0, 1),
             Formula::Pow if args[1].iter().all(|part| part.known() == args[1][0].known()) => {
                 let exponent = args[1][0].known().map(|bits| Kind::Float.decode(bits));
@@ -98,8 +109,8 @@ impl Formula {
             Atan if args.len() == 2 => two(trigonometry::atan2),
             Pow => two(exponential::pow),
             Mod => two(common::modulo),
-            Min => two(Num::min),
-            Max => two(Num::max),
+            Min => two(common::min),
+            Max => two(common::max),
             Clamp => three(Num::clamp),
             Mix => three(common::mix),
             Step => two(common::step),

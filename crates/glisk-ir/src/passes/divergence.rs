@@ -3,7 +3,7 @@
 //! What is the same for a whole draw needs no class of its own: it is invariant in the loop over batches, and the
 //! builder hoists it out.
 
-use crate::{Block, Code, Flow, Function, Label, Region, Shape, Stmt, Storage, Value, with_stack};
+use crate::{Block, Code, Flow, Function, Label, Region, Shape, Stmt, Value, with_stack};
 
 /// The outcome of the analysis.
 pub struct Divergence {
@@ -67,7 +67,7 @@ impl<'f> Walk<'f> {
         let inst = &self.function[value];
         match inst.code {
             Code::Lane | Code::Active | Code::Atomic(..) | Code::Load(_, Shape::Quad | Shape::Run) => true,
-            Code::Load(memory, _) if matches!(self.function[memory], Storage::Local(_)) => true,
+            Code::Load(memory, _) if self.function[memory].is_local() => true,
             _ => inst.operands().iter().any(|&operand| self.facts.is_varying(operand)),
         }
     }

@@ -6,6 +6,7 @@ mod mask;
 mod outline;
 mod rewrite;
 mod simplify;
+mod sink;
 mod trips;
 
 pub use divergence::Divergence;

@@ -97,7 +97,7 @@ impl Outline {
                 code if code.has_effect() => 15,
                 _ => 1,
             }),
-            Stmt::Call(call) => of_size(6 * call.results.len() as u32),
+            Stmt::Call(call) => of_size(call.formula.cost() * call.results.len() as u32),
             Stmt::Name(_) => of_size(0),
             Stmt::Region(region) => {
                 let Work { size, has_loop } = self.inside(region.label);

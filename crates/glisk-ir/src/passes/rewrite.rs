@@ -64,6 +64,11 @@ impl<'a> Copier<'a> {
         call.args.iter().map(copy).collect()
     }
 
+    /// A variable of the size of `value` that holds nothing yet.
+    pub fn undefined_like(&self, value: Value) -> Var<'a> {
+        self.b.var(self.b.inst(Code::Undefined, self.source[value].width.kind(), &[]))
+    }
+
     /// Makes the variables that jumps to `region` assign. A loop needs none for what it passes round unchanged.
     pub fn open(&mut self, region: &Region) {
         let mut variables = Vec::new();
@@ -75,9 +80,7 @@ impl<'a> Copier<'a> {
                     variables.push((i, self.b.var(self.get(entry[i]))));
                 }
                 Flow::Loop { entry, .. } => self.set(merged, self.get(entry[i])),
-                _ => {
-                    variables.push((i, self.b.var(self.b.inst(Code::Undefined, self.source[merged].width.kind(), &[]))))
-                }
+                _ => variables.push((i, self.undefined_like(merged))),
             }
         }
         self.targets[region.label.index()] = Target { exit: None, variables };

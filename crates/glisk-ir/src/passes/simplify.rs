@@ -1,9 +1,10 @@
 //! Expands built-ins, unrolls short loops, flattens tiny branches and keeps arrays in registers where it can.
 //! The builder folds, reuses and hoists what this writes.
 
+use super::sink::departures;
 use super::trips::count_trips;
 use super::{Copier, Outline, Pass};
-use crate::{Block, Builder, Code, Flow, Function, Mode, Region, Stmt, Storage, Value, Var};
+use crate::{Block, Builder, Code, Exit, Flow, Function, Mode, Region, Stmt, Storage, Value, Var};
 use glisk_ops::{Kind, Num};
 
 /// The most instructions that a loop may grow to by unrolling.
@@ -65,7 +66,7 @@ fn simplify(function: &Function, promote: &[bool]) -> Function {
         _ => Vec::new(),
     };
     let promoted = function.memories.iter().zip(promote).map(variables).collect();
-    Simplify { copier: zeroing(function, &b), promoted }.run();
+    Simplify { copier: zeroing(function, &b), promoted, sunk: Vec::new() }.run();
     b.finish()
 }
 
@@ -73,6 +74,15 @@ struct Simplify<'a> {
     copier: Copier<'a>,
     /// The variables that stand for each memory, if any do.
     promoted: Vec<Vec<Var<'a>>>,
+    /// The arms that are being moved behind their loops.
+    sunk: Vec<Sunk<'a>>,
+}
+
+struct Sunk<'a> {
+    arm: &'a Block,
+    /// What it reads, each with a variable that takes it out of the loop.
+    reads: Vec<(Value, Var<'a>)>,
+    start: Exit,
 }
 
 impl<'a> Pass<'a> for Simplify<'a> {
@@ -98,13 +108,16 @@ impl<'a> Pass<'a> for Simplify<'a> {
     fn region(&mut self, region: &'a Region, _: &'a [Stmt]) {
         self.copier.open(region);
         match &region.flow {
-            Flow::If(condition, arms) if self.is_tiny(region) => return self.flatten(region, *condition, arms),
-            Flow::Loop { body, .. } => self.peel(region, body),
-            _ => {}
+            Flow::If(condition, arms) if self.is_tiny(region) => self.flatten(region, *condition, arms),
+            Flow::Loop { body, .. } => self.repeat(region, body),
+            _ => self.copy_region(region),
         }
-        if self.copier.b.is_reachable() {
-            self.copy_region(region);
-        }
+    }
+
+    fn enter(&mut self, _: &'a Region, block: &'a Block) {
+        let Some(sunk) = self.sunk.iter().find(|sunk| std::ptr::eq(sunk.arm, block)) else { return self.block(block) };
+        sunk.reads.iter().for_each(|&(value, variable)| variable.set(self.copier.get(value)));
+        self.copier.b.jump(sunk.start);
     }
 }
 
@@ -131,6 +144,26 @@ impl<'a> Simplify<'a> {
         self.copier.merge(region);
         for (merged, if_set) in if_set {
             self.copier.set(merged, condition.select(if_set, self.copier.get(merged)));
+        }
+    }
+
+    /// Writes a loop, and behind it the arms that leave it.
+    fn repeat(&mut self, region: &'a Region, body: &'a Block) {
+        let (b, outer) = (self.copier.b, self.sunk.len());
+        for departure in departures(&self.copier, region).into_iter().filter(|_| crate::tune("SINK", 1) == 1) {
+            let reads = departure.reads.iter().map(|&value| (value, self.copier.undefined_like(value))).collect();
+            self.sunk.push(Sunk { arm: departure.arm, reads, start: b.begin_scope() });
+        }
+        self.peel(region, body);
+        if b.is_reachable() {
+            self.copy_region(region);
+        }
+        for Sunk { arm, reads, .. } in self.sunk.split_off(outer).into_iter().rev() {
+            b.end();
+            if b.is_reachable() {
+                reads.iter().for_each(|&(value, variable)| self.copier.set(value, variable.get()));
+                self.block(arm);
+            }
         }
     }
 

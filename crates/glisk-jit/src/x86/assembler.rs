@@ -97,6 +97,10 @@ pub struct Assembler {
     jumps: Vec<(u32, u32)>,
     /// A jump that is left out if its label comes next, and the labels that have come since it.
     pending: Option<(u32, Vec<u32>)>,
+    /// The ends of the conditional jumps that are to test the opposite.
+    inverted: Vec<u32>,
+    /// Where the last conditional jump ends, unless a label has come since.
+    open_branch: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +112,7 @@ enum Target {
 impl Assembler {
     pub fn new(isa: Isa, labels: u32) -> Self {
         let labels = vec![Target::Offset(0); labels as usize];
-        Assembler { isa, encoder: Encoder::new(64), length: 0, labels, jumps: Vec::new(), pending: None }
+        Assembler { isa, encoder: Encoder::new(64), length: 0, labels, jumps: Vec::new(), pending: None, inverted: Vec::new(), open_branch: None }
     }
 
     /// Adds an instruction that writes only the lanes in `mask`, unless that is `None`.
@@ -176,9 +180,16 @@ impl Assembler {
     }
 
     pub fn bind(&mut self, label: u32) {
-        match &mut self.pending {
-            Some((target, since)) if *target != label => return since.push(label),
-            Some((_, since)) if since.is_empty() => self.pending = None,
+        let follows_branch = self.open_branch.take() == Some(self.length);
+        match (&mut self.pending, self.jumps.last_mut()) {
+            // A branch over a jump is the opposite branch.
+            (Some((far, _)), Some((end, near))) if follows_branch && *near == label && *far != label => {
+                *near = *far;
+                self.inverted.push(*end);
+                self.pending = None;
+            }
+            (Some((target, since)), _) if *target != label => return since.push(label),
+            (Some((_, since)), _) if since.is_empty() => self.pending = None,
             _ => self.settle(),
         }
         self.labels[label as usize] = Target::Offset(self.length);
@@ -202,6 +213,7 @@ impl Assembler {
     pub fn jump_if(&mut self, code: Code, label: u32) {
         self.add(&Instruction::with_branch(code, 0).expect("the code is a branch"));
         self.jumps.push((self.length, label));
+        self.open_branch = (code != Code::Jmp_rel32_64).then_some(self.length);
     }
 
     fn settle(&mut self) {
@@ -214,6 +226,7 @@ impl Assembler {
     pub fn finish(mut self) -> Vec<u8> {
         self.settle();
         let mut bytes = self.encoder.take_buffer();
+        self.inverted.iter().for_each(|&end| bytes[end as usize - 5] ^= 1);
         for (end, mut label) in self.jumps {
             let offset = loop {
                 match self.labels[label as usize] {

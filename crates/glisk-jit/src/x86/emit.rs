@@ -132,14 +132,17 @@ impl Emitter<'_> {
         self.regs.conform(edge, label, target);
     }
 
-    /// What comes from outside is stored once here, so that the loop can drop it for nothing. What the loop does not
-    /// read gives up its register.
+    /// What comes from outside is stored once here, so that the loop can drop it for nothing. It keeps its register
+    /// only if the loop reads it and has room, since it can serve as a memory operand.
     fn enter_loop(&mut self, edge: Edge) {
         let (regs, end) = (&mut self.regs, self.positions[edge.label as usize]);
         regs.pass(edge);
-        for (_, value) in regs.held.iter().filter(|&(_, value)| !regs.is_dead(value)).collect::<Vec<_>>() {
+        let mut outer: Vec<Virtual> = regs.held.iter().map(|(_, value)| value).filter(|&v| !regs.is_dead(v)).collect();
+        outer.sort_by_key(|value| regs.next[value.index()]);
+        let room = regs.asm.isa.pick(16usize, 32).saturating_sub(regs.machine.moves(edge).len() + crate::tune("SPARE", 6) as usize);
+        for (rank, value) in outer.into_iter().enumerate() {
             regs.in_memory(value);
-            if regs.next[value.index()] > end {
+            if rank >= room || regs.next[value.index()] > end {
                 regs.forget(value);
             }
         }

@@ -39,9 +39,7 @@ impl Liveness {
             self.next_after[index] = [a, b, c, d, instruction.result].map(|value| next[value.index()]);
             instruction.operands.iter().for_each(|value| next[value.index()] = at);
             if let Some(edge) = instruction.action.edge() {
-                for (&(to, from), after) in
-                    machine.moves(edge).iter().zip(&mut self.next_after_move[edge.start as usize..])
-                {
+                for (&(to, from), after) in machine.moves(edge).iter().zip(&mut self.next_after_move[edge.start as usize..]) {
                     *after = [next[to.index()], next[from.index()]];
                 }
                 machine.moves(edge).iter().for_each(|(_, from)| next[from.index()] = at);
@@ -89,13 +87,26 @@ fn share_slots(machine: &mut Machine, last: &[u32]) {
     let mut edges = vec![Vec::new(); machine.labels as usize];
     // For each slot, the last label at which a target took it.
     let mut taken_at = vec![0; machine.registers.len()];
+    let mut born = vec![0; machine.registers.len()];
     for (instruction, at) in machine.code.iter().zip(1..) {
         if let Action::Jump(edge) | Action::Loop(edge) = instruction.action {
             edges[edge.label as usize].push(edge.start as usize..edge.end as usize);
         }
-        let (Action::Label(label) | Action::Loop(super::machine::Edge { label, .. })) = instruction.action else {
-            continue;
-        };
+        if let Action::Again(edge, _) = instruction.action {
+            for &(to, from) in &machine.moves[edge.start as usize..edge.end as usize] {
+                if machine.registers[from.index()].home == Home::SlotOf(from)
+                    && taken_at[from.index()] == 0
+                    && let Home::SlotOf(owner) = machine.registers[to.index()].home
+                    && last[to.index()] <= born[from.index()]
+                    && taken_at[owner.index()] < last[to.index()]
+                {
+                    machine.registers[from.index()].home = Home::SlotOf(owner);
+                    taken_at[owner.index()] = at;
+                }
+            }
+        }
+        born[instruction.result.index()] = at;
+        let (Action::Label(label) | Action::Loop(super::machine::Edge { label, .. })) = instruction.action else { continue };
         for &(to, from) in edges[label as usize].drain(..).rev().flat_map(|range| &machine.moves[range]) {
             if let Home::SlotOf(owner) = machine.registers[from.index()].home
                 && machine.registers[to.index()].home == Home::SlotOf(to)

@@ -12,6 +12,16 @@ pub fn with_sign<'a>(magnitude: Num<'a>, sign: Num<'a>) -> Num<'a> {
     ((sign.reinterpret(Kind::Uint) & 0x8000_0000u32) ^ magnitude).reinterpret(Kind::Float)
 }
 
+/// The lesser operand, also for integers. A NaN is ignored, as on GPUs, which shaders rely on; two give infinity.
+pub fn min<'a>(x: Num<'a>, y: Num<'a>) -> Num<'a> {
+    if x.kind().is_float() { x.like(f64::INFINITY).min(x).min(y) } else { x.min(y) }
+}
+
+/// The greater operand. See [`min`].
+pub fn max<'a>(x: Num<'a>, y: Num<'a>) -> Num<'a> {
+    if x.kind().is_float() { x.like(f64::NEG_INFINITY).max(x).max(y) } else { x.max(y) }
+}
+
 /// The distance above the next lower integer.
 pub fn fract(x: Num) -> Num {
     x - x.floor()

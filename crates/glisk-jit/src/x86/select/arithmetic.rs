@@ -41,7 +41,7 @@ impl Selector<'_> {
     }
 
     /// The operand of `value` if it is the unary `op`, and otherwise `value`, with whether it was.
-    fn strip(&self, op: Op, kind: Option<Kind>, value: Value) -> (Value, bool) {
+    pub(super) fn strip(&self, op: Op, kind: Option<Kind>, value: Value) -> (Value, bool) {
         match self.plan.function[value].code {
             Code::Op(found, of) if found == op && kind.is_none_or(|kind| kind == of) => {
                 (self.plan.function[value].args[0], true)

@@ -8,6 +8,7 @@ use super::Isa;
 use super::machine::{Action, Edge, Home, Instruction, Machine, Register, Virtual};
 use super::opcode::Opcode;
 use glisk_ir::{Code, Moves, Plan, Step, Value, Width};
+use glisk_ops::Op;
 use rustc_hash::FxHashMap;
 
 /// The registers of one part of a value. Only a double has a second.
@@ -68,7 +69,7 @@ impl Selector<'_> {
         let action = match step {
             Step::Inst(value) => return self.inst(value),
             Step::Label(label) => Action::Label(label),
-            Step::Branch { mask, if_any, to } => return self.branch(mask, Action::Branch { if_any, to }),
+            Step::Branch { mask, if_any, to } => return self.branch(mask, if_any, to),
             Step::Jump(label, moves) => Action::Jump(self.edge(label, moves)),
             Step::Loop(label, moves) => Action::Loop(self.edge(label, moves)),
             Step::Again(label, moves, fuel) => Action::Again(self.edge(label, moves), fuel),
@@ -132,7 +133,10 @@ impl Selector<'_> {
         }
     }
 
-    fn branch(&mut self, mask: Value, action: Action) {
+    fn branch(&mut self, mask: Value, if_any: bool, to: u32) {
+        let (mask, is_negated) =
+            if self.plan.divergence.is_varying(mask) { (mask, false) } else { self.strip(Op::Not, None, mask) };
+        let action = Action::Branch { if_any: if_any != is_negated, to };
         let mut masks: Vec<Virtual> = (0..self.parts_of(mask)).map(|part| self.part_of(mask, part)[0]).collect();
         self.part = self.parts - 1;
         while masks.len() > self.isa.pick(1, 2) {
