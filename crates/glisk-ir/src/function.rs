@@ -191,6 +191,14 @@ impl Code {
         }
     }
 
+    /// The memory that it names.
+    pub fn memory(self) -> Option<Memory> {
+        match self {
+            Code::Length(memory) | Code::Load(memory, _) | Code::Store(memory, _) | Code::Atomic(memory, ..) => Some(memory),
+            _ => None,
+        }
+    }
+
     /// Whether it must run even if nothing uses its result.
     pub fn has_effect(self) -> bool {
         matches!(self, Code::Store(..) | Code::Atomic(..) | Code::Barrier)

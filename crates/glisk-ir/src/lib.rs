@@ -11,6 +11,7 @@ pub mod passes;
 mod plan;
 pub mod portable;
 mod run;
+mod text;
 
 pub use builder::{Builder, Exit, Mode, Var};
 pub use function::*;
@@ -22,7 +23,7 @@ pub use plan::{Fuel, Moves, Plan, Step};
 pub use run::{Binding, MAX_WORDS, Pause, Timeout, Watchdog};
 
 /// Runs one level of a recursion over a tree. Trees of the greatest depth need more stack than threads have.
-fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, level)
 }
 

@@ -5,6 +5,7 @@ use crate::Backend;
 use crate::x86::{self, Isa, Native};
 use glisk_ir::portable::{self, Interpreter};
 use glisk_ir::{Binding, Function, Mode, Pause, Plan, Timeout, passes};
+use smallvec::SmallVec;
 use std::time::Duration;
 
 /// How to compile. No choice changes what a function computes.
@@ -101,12 +102,63 @@ impl Kernel {
     /// # Panics
     /// If another kernel made the frame.
     pub fn run(&self, frame: &mut Frame, bindings: &[Binding], limit: Duration) -> Result<Pause, Timeout> {
+        self.bind(frame, bindings).run(limit)
+    }
+
+    /// Runs a batch in each frame, each up to its next barrier in turn, until all have ended. `starting` hears the
+    /// index of each frame just before its first run.
+    ///
+    /// # Errors
+    /// As for [`Kernel::run`]. The frames are then of no more use.
+    pub fn run_together(
+        &self,
+        frames: &mut [Frame],
+        bindings: &[Binding],
+        limit: Duration,
+        mut starting: impl FnMut(usize),
+    ) -> Result<(), Timeout> {
+        let mut waiting: SmallVec<Batch, 32> = SmallVec::new();
+        for (index, frame) in frames.iter_mut().enumerate() {
+            starting(index);
+            let mut batch = self.bind(frame, bindings);
+            if batch.run(limit)? == Pause::Barrier {
+                waiting.push(batch);
+            }
+        }
+        let mut outcome = Ok(Pause::Done);
+        while !waiting.is_empty() {
+            waiting.retain_mut(|batch| {
+                outcome = outcome.and_then(|_| batch.run(limit));
+                outcome == Ok(Pause::Barrier)
+            });
+        }
+        outcome.map(drop)
+    }
+
+    fn bind<'a>(&'a self, frame: &'a mut Frame, bindings: &'a [Binding<'a>]) -> Batch<'a> {
         match (&self.code, &mut frame.0) {
-            (Code::Portable(code), State::Portable(state)) => code.run(state, bindings, limit),
+            (Code::Portable(code), State::Portable(state)) => Batch::Portable(code, state, bindings),
             #[cfg(target_arch = "x86_64")]
-            (Code::Native(code), State::Native(state)) => code.run(state, bindings, limit),
+            (Code::Native(code), State::Native(state)) => Batch::Native(code.bind(state, bindings)),
             #[cfg(target_arch = "x86_64")]
             _ => panic!("the frame belongs to another kernel"),
+        }
+    }
+}
+
+/// A frame with its buffers.
+enum Batch<'a> {
+    Portable(&'a Interpreter, &'a mut portable::State, &'a [Binding<'a>]),
+    #[cfg(target_arch = "x86_64")]
+    Native(x86::Batch<'a>),
+}
+
+impl Batch<'_> {
+    fn run(&mut self, limit: Duration) -> Result<Pause, Timeout> {
+        match self {
+            Batch::Portable(code, state, bindings) => code.run(state, bindings, limit),
+            #[cfg(target_arch = "x86_64")]
+            Batch::Native(batch) => batch.run(limit),
         }
     }
 }

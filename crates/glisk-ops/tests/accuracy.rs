@@ -26,7 +26,8 @@ fn ulp(x: f64) -> f64 {
 /// Floats from `low` to `high`: evenly spread, and spread over the exponents too.
 fn domain(low: f64, high: f64) -> impl Iterator<Item = f64> {
     let even = (0..=SAMPLES).map(move |i| low + (high - low) * f64::from(i) / f64::from(SAMPLES));
-    let any = (1..4 * SAMPLES).map(|i| f32::from_bits(i.wrapping_mul(0x9e37_79b1))).filter(|x| x.is_normal()).map(f64::from);
+    let any =
+        (1..4 * SAMPLES).map(|i| f32::from_bits(i.wrapping_mul(0x9e37_79b1))).filter(|x| x.is_normal()).map(f64::from);
     even.chain(any.filter(move |x| (low..=high).contains(x))).map(|x| f64::from(x as f32))
 }
 
@@ -145,7 +146,8 @@ fn functions_defined_by_a_formula() {
     for all in vectors::<9>(2000) {
         let ((a, b, c), [x, y, t, ..]) = ((&all[..3], &all[3..6], &all[6..]), all);
         let each = |part: &dyn Fn(usize) -> f64| (0..3).map(part).collect::<Vec<_>>();
-        let (apart, ramp, k) = (each(&|i| a[i] - b[i]), ((t - x) / (y - x)).clamp(0.0, 1.0), 0.75 + 0.25 * dot(a, b).powi(2));
+        let (apart, ramp, k) =
+            (each(&|i| a[i] - b[i]), ((t - x) / (y - x)).clamp(0.0, 1.0), 0.75 + 0.25 * dot(a, b).powi(2));
         let cases: [(Formula, &[&[f64]], Vec<f64>); 13] = [
             (Formula::Dot, &[a, b], vec![dot(a, b)]),
             (Formula::Length, &[a], vec![dot(a, a).sqrt()]),
@@ -165,7 +167,10 @@ fn functions_defined_by_a_formula() {
             for (kind, bound) in [(Kind::Float, 1e-5), (Kind::Double, 1e-13)] {
                 let found = run(formula, kind, args);
                 assert_eq!(found.len(), expected.len());
-                assert!(found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < bound), "{formula:?}{args:?}: {found:?}");
+                assert!(
+                    found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < bound),
+                    "{formula:?}{args:?}: {found:?}"
+                );
             }
         }
     }
@@ -190,7 +195,10 @@ fn matrices() {
         let determinants = numbers(&[unary(Formula::Determinant, &m), unary(Formula::Determinant, &squared)]);
         assert!((determinants[0] / determinants[1].sqrt() - 1.0).abs() < 1e-12);
     }
-    assert_eq!(run(Formula::OuterProduct, Kind::Float, &[&[1.0, 2.0], &[3.0, 4.0, 5.0]]), [3.0, 6.0, 4.0, 8.0, 5.0, 10.0]);
+    assert_eq!(
+        run(Formula::OuterProduct, Kind::Float, &[&[1.0, 2.0], &[3.0, 4.0, 5.0]]),
+        [3.0, 6.0, 4.0, 8.0, 5.0, 10.0]
+    );
 }
 
 #[test]
@@ -201,9 +209,15 @@ fn integer_functions() {
         assert_eq!(run(Formula::BitCount, Kind::Uint, &[&unsigned]), [x.count_ones().into()]);
         assert_eq!(run(Formula::BitfieldReverse, Kind::Uint, &[&unsigned]), [x.reverse_bits().into()]);
         assert_eq!(run(Formula::FindMsb, Kind::Uint, &[&unsigned]), [31.0 - f64::from(x.leading_zeros())]);
-        assert_eq!(run(Formula::FindLsb, Kind::Int, &[&signed]), [if x == 0 { -1.0 } else { x.trailing_zeros().into() }]);
+        assert_eq!(
+            run(Formula::FindLsb, Kind::Int, &[&signed]),
+            [if x == 0 { -1.0 } else { x.trailing_zeros().into() }]
+        );
         let (product, sum) = (u64::from(x) * u64::from(y), x.overflowing_add(y));
-        assert_eq!(run(Formula::UmulExtended, Kind::Uint, &[&unsigned, &[y.into()]]), [(product >> 32) as f64, (product as u32).into()]);
+        assert_eq!(
+            run(Formula::UmulExtended, Kind::Uint, &[&unsigned, &[y.into()]]),
+            [(product >> 32) as f64, (product as u32).into()]
+        );
         assert_eq!(run(Formula::UaddCarry, Kind::Uint, &[&unsigned, &[y.into()]]), [f64::from(sum.0), sum.1.into()]);
         let product = i64::from(x as i32) * i64::from(y as i32);
         assert_eq!(run(Formula::ImulExtended, Kind::Int, &[&signed, &[(y as i32).into()]])[0], (product >> 32) as f64);
@@ -220,7 +234,10 @@ fn packing() {
         assert_eq!(unpacked, [half::f16::from_bits(bits).to_f64(), 0.0]);
     }
     for x in domain(-7e4, 7e4).chain(domain(-1e-4, 1e-4)) {
-        assert_eq!(run(Formula::PackHalf2x16, Kind::Float, &[&[x, 0.0]]), [half::f16::from_f32(x as f32).to_bits().into()]);
+        assert_eq!(
+            run(Formula::PackHalf2x16, Kind::Float, &[&[x, 0.0]]),
+            [half::f16::from_f32(x as f32).to_bits().into()]
+        );
     }
     let parts = [-1.0, 0.5, 2.0, 0.2];
     assert_eq!(run(Formula::PackUnorm4x8, Kind::Float, &[&parts]), [0x33ff_8000.into()]);

@@ -150,7 +150,9 @@ impl State {
                 self.op(Op::Mul, kind, &[a, opposite])
             }
             (Op::Min, ..) if self.function.known(a) == Some(kind.encode(f64::INFINITY)) && self.is_number(b, kind) => b,
-            (Op::Max, ..) if self.function.known(a) == Some(kind.encode(-f64::INFINITY)) && self.is_number(b, kind) => b,
+            (Op::Max, ..) if self.function.known(a) == Some(kind.encode(-f64::INFINITY)) && self.is_number(b, kind) => {
+                b
+            }
             (Op::Abs, Some(a), _, _) => self.op(Op::Abs, kind, &[a]),
             (Op::Fma, ..) if constant.is_some() && self.function.known(a).is_some() => {
                 return self.exact_product(kind, a, b).map(|product| self.op(Op::Add, kind, &[c, product]));
@@ -161,8 +163,10 @@ impl State {
 
     /// Whether a float is plainly never NaN.
     fn is_number(&self, value: Value, kind: Kind) -> bool {
-        let passes_on = |value: &Value| matches!(self.function[*value].code, Code::Op(Op::Min | Op::Max, of) if of == kind);
-        let firsts = std::iter::successors(Some(value), |value| passes_on(value).then(|| self.function[*value].args[0]));
+        let passes_on =
+            |value: &Value| matches!(self.function[*value].code, Code::Op(Op::Min | Op::Max, of) if of == kind);
+        let firsts =
+            std::iter::successors(Some(value), |value| passes_on(value).then(|| self.function[*value].args[0]));
         firsts.take(32).any(|value| self.function.known(value).is_some_and(|bits| !kind.decode(bits).is_nan()))
     }
 

@@ -7,6 +7,7 @@ mod expr;
 mod host;
 mod opaque;
 mod place;
+mod size;
 mod stmt;
 mod survey;
 
@@ -21,7 +22,7 @@ use survey::Survey;
 pub use host::{Home, Host, OpaqueOp, TextureArgs, flat_layout};
 
 /// The most values that one stage may have once its calls are inlined.
-pub const MAX_VALUES: usize = 4_000_000;
+pub const MAX_VALUES: usize = 2_000_000;
 /// The deepest nest of expressions, statements and calls together.
 pub const MAX_DEPTH: u32 = 5000;
 /// The most words that the indexed arrays of one invocation may take.
@@ -74,6 +75,7 @@ pub fn lower<'a>(b: &'a Builder, program: &Program, stage: Stage, host: &mut dyn
     lowering.bind_interface();
     module.initializers.iter().try_for_each(|&initializer| lowering.stmt(initializer))?;
     if let Some(main) = module.main {
+        lowering.foresee(module[main].span, size::inlined_size(module, main))?;
         lowering.call(main, &[], Site::default())?;
     }
     b.end();
@@ -133,7 +135,12 @@ impl<'a> Lowering<'a, '_> {
     /// Counts work that may not show as values, such as copies.
     fn spend(&mut self, span: Span, steps: usize) -> Result<()> {
         self.steps += steps;
-        if self.b.size().max(self.steps / 4) <= MAX_VALUES {
+        self.foresee(span, 0)
+    }
+
+    /// Fails if this many more steps would be too many.
+    fn foresee(&self, span: Span, steps: usize) -> Result<()> {
+        if self.b.size().max(self.steps.saturating_add(steps) / 4) <= MAX_VALUES {
             return Ok(());
         }
         let message = format!("with its calls inlined, this shader has more than {MAX_VALUES} operations");

@@ -62,7 +62,9 @@ impl<'a> Pass<'a> for Mask<'a> {
                 let [a, b] = [0, 1].map(|i| copier.typed(kind, inst.args[i]));
                 legalize(op, a, b).unwrap_or_else(|| copier.copy(value))
             }
-            Code::Load(memory, _) | Code::Store(memory, _) if copier.source[memory].is_local() => self.local(value, memory),
+            Code::Load(memory, _) | Code::Store(memory, _) if copier.source[memory].is_local() => {
+                self.local(value, memory)
+            }
             Code::Store(_, Shape::Lane) | Code::Atomic(..) => {
                 let mut args = inst.args.map(|arg| copier.get(arg));
                 args[1] &= self.active;

@@ -34,7 +34,9 @@ fn search<'f>(copier: &Copier<'f>, region: &'f Region, inside: &mut Vec<Label>, 
         }
         for stmt in &block.stmts {
             match stmt {
-                Stmt::Region(inner) if !copier.outline.is_loop(inner.label) && copier.outline.is_needed(inner.label) => {
+                Stmt::Region(inner)
+                    if !copier.outline.is_loop(inner.label) && copier.outline.is_needed(inner.label) =>
+                {
                     with_stack(|| search(copier, inner, inside, found));
                 }
                 _ => {}
@@ -70,7 +72,8 @@ impl Scan<'_, '_> {
             match stmt {
                 Stmt::Inst(value) => {
                     let code = source[*value].code;
-                    let is_own = matches!(code, Code::Load(memory, _) | Code::Store(memory, _) if source[memory].is_local());
+                    let is_own =
+                        matches!(code, Code::Load(memory, _) | Code::Store(memory, _) if source[memory].is_local());
                     (is_own || source.is_pure(code)).then_some(())?;
                     self.reads.extend(source[*value].operands());
                     self.defined.insert(*value);

@@ -112,7 +112,16 @@ enum Target {
 impl Assembler {
     pub fn new(isa: Isa, labels: u32) -> Self {
         let labels = vec![Target::Offset(0); labels as usize];
-        Assembler { isa, encoder: Encoder::new(64), length: 0, labels, jumps: Vec::new(), pending: None, inverted: Vec::new(), open_branch: None }
+        Assembler {
+            isa,
+            encoder: Encoder::new(64),
+            length: 0,
+            labels,
+            jumps: Vec::new(),
+            pending: None,
+            inverted: Vec::new(),
+            open_branch: None,
+        }
     }
 
     /// Adds an instruction that writes only the lanes in `mask`, unless that is `None`.

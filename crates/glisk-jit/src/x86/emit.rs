@@ -139,7 +139,11 @@ impl Emitter<'_> {
         regs.pass(edge);
         let mut outer: Vec<Virtual> = regs.held.iter().map(|(_, value)| value).filter(|&v| !regs.is_dead(v)).collect();
         outer.sort_by_key(|value| regs.next[value.index()]);
-        let room = regs.asm.isa.pick(16usize, 32).saturating_sub(regs.machine.moves(edge).len() + crate::tune("SPARE", 6) as usize);
+        let room = regs
+            .asm
+            .isa
+            .pick(16usize, 32)
+            .saturating_sub(regs.machine.moves(edge).len() + crate::tune("SPARE", 6) as usize);
         for (rank, value) in outer.into_iter().enumerate() {
             regs.in_memory(value);
             if rank >= room || regs.next[value.index()] > end {

@@ -39,7 +39,9 @@ impl Liveness {
             self.next_after[index] = [a, b, c, d, instruction.result].map(|value| next[value.index()]);
             instruction.operands.iter().for_each(|value| next[value.index()] = at);
             if let Some(edge) = instruction.action.edge() {
-                for (&(to, from), after) in machine.moves(edge).iter().zip(&mut self.next_after_move[edge.start as usize..]) {
+                for (&(to, from), after) in
+                    machine.moves(edge).iter().zip(&mut self.next_after_move[edge.start as usize..])
+                {
                     *after = [next[to.index()], next[from.index()]];
                 }
                 machine.moves(edge).iter().for_each(|(_, from)| next[from.index()] = at);
@@ -106,7 +108,9 @@ fn share_slots(machine: &mut Machine, last: &[u32]) {
             }
         }
         born[instruction.result.index()] = at;
-        let (Action::Label(label) | Action::Loop(super::machine::Edge { label, .. })) = instruction.action else { continue };
+        let (Action::Label(label) | Action::Loop(super::machine::Edge { label, .. })) = instruction.action else {
+            continue;
+        };
         for &(to, from) in edges[label as usize].drain(..).rev().flat_map(|range| &machine.moves[range]) {
             if let Home::SlotOf(owner) = machine.registers[from.index()].home
                 && machine.registers[to.index()].home == Home::SlotOf(to)

@@ -19,7 +19,7 @@ mod opcode;
 mod select;
 
 pub use lanes::choose_lanes;
-pub use native::{Native, State};
+pub use native::{Batch, Native, State};
 
 /// An instruction set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

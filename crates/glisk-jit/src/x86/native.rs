@@ -36,6 +36,19 @@ pub struct State {
     watchdog: Watchdog,
 }
 
+/// A batch whose frame describes buffers that it borrows.
+pub struct Batch<'a> {
+    native: &'a Native,
+    state: &'a mut State,
+}
+
+impl Batch<'_> {
+    /// Runs until it ends or comes to a barrier.
+    pub fn run(&mut self, limit: Duration) -> Result<Pause, Timeout> {
+        self.native.run(self.state, limit)
+    }
+}
+
 /// A call of generated code: the address to enter at, the frame, the pool and the address to go on at.
 type Enter = unsafe fn(*const u8, *mut u8, *const u8, *const u8) -> u32;
 
@@ -93,10 +106,22 @@ impl Native {
         state
     }
 
-    /// Runs a batch until it ends or comes to a barrier.
-    pub fn run(&self, state: &mut State, bindings: &[Binding], limit: Duration) -> Result<Pause, Timeout> {
+    /// Makes a batch ready to run on `bindings`.
+    pub fn bind<'a>(&'a self, state: &'a mut State, bindings: &[Binding<'a>]) -> Batch<'a> {
         assert!(Arc::ptr_eq(&state.pool, &self.pool), "the frame belongs to another kernel");
-        self.bind(state, bindings);
+        for (descriptor, storage, _) in &self.memories {
+            if let Storage::Bound(slot, _) = storage {
+                let (address, length) = match Binding::at(bindings, *slot, storage.is_read_only()) {
+                    Binding::Read(words) => (words.as_ptr().expose_provenance(), words.len()),
+                    Binding::Write(words) => (words.as_ptr().expose_provenance(), words.len()),
+                };
+                state.describe(*descriptor, address, length);
+            }
+        }
+        Batch { native: self, state }
+    }
+
+    fn run(&self, state: &mut State, limit: Duration) -> Result<Pause, Timeout> {
         let (mut entry, mut next) = (0, state.resume.take().unwrap_or(self.start));
         if next == self.start {
             *state.word(frame::FUEL) = Watchdog::FUEL;
@@ -105,8 +130,8 @@ impl Native {
         loop {
             let [entry_at, next_at] = [entry, next].map(|offset| self.code[offset as usize..].as_ptr());
             // SAFETY: The frame was made for this code, and both offsets are its own. The code touches only the frame,
-            // the pool and what the descriptors describe: the frame, this kernel's tables, and `bindings`, which are
-            // borrowed for this call and are atomic if it writes them.
+            // the pool and what the descriptors describe: the frame, this kernel's tables, and the bindings, which
+            // the batch borrows and which are atomic if it writes them.
             let stop =
                 unsafe { (self.enter)(entry_at, state.lines.as_mut_ptr().cast(), self.pool.as_ptr().cast(), next_at) };
             match self.stops[stop as usize] {
@@ -121,18 +146,6 @@ impl Native {
                     *state.word(frame::FUEL) = fuel.map_err(|site| Timeout { span: self.function[site].span })?;
                     (entry, next) = (self.restoring_entry, after);
                 }
-            }
-        }
-    }
-
-    fn bind(&self, state: &mut State, bindings: &[Binding]) {
-        for (descriptor, storage, _) in &self.memories {
-            if let Storage::Bound(slot, _) = storage {
-                let (address, length) = match Binding::at(bindings, *slot, storage.is_read_only()) {
-                    Binding::Read(words) => (words.as_ptr().expose_provenance(), words.len()),
-                    Binding::Write(words) => (words.as_ptr().expose_provenance(), words.len()),
-                };
-                state.describe(*descriptor, address, length);
             }
         }
     }

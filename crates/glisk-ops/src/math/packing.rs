@@ -22,7 +22,7 @@ fn highest(bits: u32) -> u32 {
 /// The unsigned fixed-point number of `bits` bits (at most 23) that is nearest to `x`. A NaN gives 0.
 pub fn to_unorm(x: Num, bits: u32) -> Num {
     // Adding 2^23 leaves the rounded product in the low bits of the float.
-    x.clamp(0, 1).fma(highest(bits), 8_388_608.0).reinterpret(Kind::Uint) & highest(bits)
+    (x.clamp(0, 1) * highest(bits) + 8_388_608.0).reinterpret(Kind::Uint) & highest(bits)
 }
 
 /// The value of an unsigned fixed-point number of `bits` bits.

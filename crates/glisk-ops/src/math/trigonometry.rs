@@ -5,6 +5,9 @@ use super::polynomial;
 use crate::{Kind, Num};
 use std::f64::consts::{FRAC_1_PI, FRAC_PI_2, PI};
 
+/// The part of pi that a float holds.
+const PI_HEAD: f64 = PI as f32 as f64;
+
 /// An angle less its nearest multiple of pi. `sin` and `cos` of one angle share this work.
 struct Reduced<'a> {
     /// Within pi/2 of zero, give or take 0.005, while the angle is below 1e5.
@@ -17,7 +20,6 @@ impl<'a> Reduced<'a> {
     fn new(angle: Num<'a>) -> Self {
         // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
         const ROUNDER: f64 = 12_582_912.0;
-        const PI_HEAD: f64 = PI as f32 as f64;
         let shifted = angle.fma(FRAC_1_PI, ROUNDER);
         let multiple = shifted - ROUNDER;
         let rest = multiple.fma(PI_HEAD - PI, multiple.fma(-PI_HEAD, angle));
@@ -53,10 +55,11 @@ pub fn cos(angle: Num) -> Num {
     reduced.signed(reduced.cos())
 }
 
-/// The ratio of [`sin`] to [`cos`].
+/// Keeps its relative accuracy near the poles, by taking the cosine as the sine of the distance to them.
 pub fn tan(angle: Num) -> Num {
     let reduced = Reduced::new(angle);
-    reduced.sin() / reduced.cos()
+    let to_pole = (PI_HEAD / 2.0 - reduced.rest.abs()) + (PI - PI_HEAD) / 2.0;
+    reduced.sin() / Reduced { rest: to_pole, ..reduced }.sin()
 }
 
 /// The angle of the point (`x`, `y`), within 1e-6. The origin gives 0.

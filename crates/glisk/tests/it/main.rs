@@ -1,6 +1,7 @@
 //! The binary and the library, as users call them.
 
 mod check;
+mod determinism;
 mod examples;
 mod render;
 mod run;
