@@ -49,7 +49,8 @@ crate::rules! {
     MACRO_REDEFINED = "macro-redefined";
 
     /// Macro names that begin with `GL_` belong to the implementation, as do `__LINE__`, `__FILE__` and
-    /// `__VERSION__`. A shader can neither define nor undefine them.
+    /// `__VERSION__`. A shader can neither define nor undefine them; on the desktop, the last three are only a
+    /// warning.
     RESERVED_MACRO = "reserved-macro";
 
     /// A macro is used with the wrong number of arguments, or its `)` is missing. A comma ends an argument unless it

@@ -2,8 +2,8 @@
 
 use super::Parser;
 use crate::ast::{
-    Block, Declaration, DeclarationKind, Declarator, Function, Id, List, Parameter, Qualifier, TypeBase, TypeSpec,
-    Variables,
+    Block, Declaration, DeclarationKind, Declarator, Function, Id, Ident, List, Parameter, Qualifier, TypeBase,
+    TypeSpec, Variables,
 };
 use crate::token::{Gap, Kind};
 use crate::{Diagnostic, rules};
@@ -56,8 +56,9 @@ impl Parser<'_> {
             }
         }
         let ty = self.type_spec(if qualifiers.is_empty() { "a declaration" } else { "a type" })?;
-        if self.is_at(Kind::Ident) && self.peek(1) == Kind::LeftParen {
-            return Some(DeclarationKind::Function(self.prototype(qualifiers, ty)));
+        if matches!(self.token.kind, Kind::Ident | Kind::Qualifier(_)) && self.peek(1) == Kind::LeftParen {
+            let name = self.ident("a name")?;
+            return Some(DeclarationKind::Function(self.prototype(qualifiers, ty, name)));
         }
         // The grammar lets the first declarator be empty.
         let declarators =
@@ -112,8 +113,7 @@ impl Parser<'_> {
         Block { qualifiers, name, members, instance }
     }
 
-    fn prototype(&mut self, qualifiers: List<Qualifier>, result: TypeSpec) -> Function {
-        let name = self.word();
+    fn prototype(&mut self, qualifiers: List<Qualifier>, result: TypeSpec, name: Ident) -> Function {
         let parameters = self.in_brackets(|this| {
             let parameters = if this.is_at(Kind::RightParen) { List::EMPTY } else { this.separated(Self::parameter) };
             this.lost_declarations |= this.recovering || !this.is_at(Kind::RightParen);

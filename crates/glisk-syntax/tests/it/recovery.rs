@@ -27,6 +27,7 @@ fn each_mistake_is_one_error() {
 
 #[test]
 fn a_qualifier_as_a_name_is_one_error() {
+    check("#version 330\nint centroid() { return centroid(); } // reserved-word");
     check(
         "#version 460\nfloat f(float sample) { // reserved-word\n sample *= 2.0; return sample; }\nsample in float x;",
     );

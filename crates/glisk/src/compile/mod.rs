@@ -88,7 +88,8 @@ impl Compilation {
         let mut best: Option<Checked> = None;
         for dialect in dialect::candidates(&loaded.code, &shader.settings, loaded.stage.is_some()) {
             let checked = self.check_with_any_channels(&loaded, dialect);
-            let done = checked.errors() == 0 || checked.module.is_none();
+            let is_hopeless = |found: &Diagnostic| [&rules::TOO_COMPLEX, &rules::INCLUDE].contains(&found.rule);
+            let done = checked.errors() == 0 || checked.diagnostics.iter().any(is_hopeless);
             best = best.filter(|best| best.errors() <= checked.errors()).or(Some(checked));
             if done {
                 break;
@@ -157,7 +158,7 @@ impl Compilation {
             None => is_named(found, &settings.allow),
         };
         let reported = module.diagnostics.iter().filter(|found| !waived(found));
-        Checked { stage, diagnostics: reported.cloned().collect(), module: Some(module).filter(|_| !unit.incomplete) }
+        Checked { stage, diagnostics: reported.cloned().collect(), module: (!unit.incomplete).then_some(module) }
     }
 
     /// The shaders added so far.

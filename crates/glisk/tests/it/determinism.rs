@@ -4,7 +4,8 @@ use glisk::{Backend, Clock, Device, DeviceOptions, Pass, Program, Scene, Shader}
 
 #[test]
 fn back_ends_and_thread_counts_agree() {
-    let ways = [Backend::Portable, Backend::Avx2, Backend::Avx512].into_iter().zip([1, 3, 2]).chain([(Backend::Auto, 8)]);
+    let ways =
+        [Backend::Portable, Backend::Avx2, Backend::Avx512].into_iter().zip([1, 3, 2]).chain([(Backend::Auto, 8)]);
     let options = ways.map(|(backend, threads)| DeviceOptions { backend, threads, ..Default::default() });
     let mut devices: Vec<Device> = options.filter_map(|options| Device::new(options).ok()).collect();
     for seed in 1000..1016 {
