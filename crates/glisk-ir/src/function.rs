@@ -194,7 +194,9 @@ impl Code {
     /// The memory that it names.
     pub fn memory(self) -> Option<Memory> {
         match self {
-            Code::Length(memory) | Code::Load(memory, _) | Code::Store(memory, _) | Code::Atomic(memory, ..) => Some(memory),
+            Code::Length(memory) | Code::Load(memory, _) | Code::Store(memory, _) | Code::Atomic(memory, ..) => {
+                Some(memory)
+            }
             _ => None,
         }
     }

@@ -23,11 +23,6 @@ pub use plan::{Fuel, Moves, Plan, Step};
 pub use run::{Binding, MAX_WORDS, Pause, Timeout, Watchdog};
 
 /// Runs one level of a recursion over a tree. Trees of the greatest depth need more stack than threads have.
-pub fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+fn with_stack<T>(level: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 << 10, 4 << 20, level)
-}
-
-/// TUNE
-pub fn tune(name: &str, default: u32) -> u32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }

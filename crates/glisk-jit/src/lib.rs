@@ -21,5 +21,3 @@ mod x86;
 
 pub use backend::Backend;
 pub use kernel::{CompileError, Frame, Kernel, Options};
-
-use glisk_ir::tune; // TUNE

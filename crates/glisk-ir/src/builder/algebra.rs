@@ -59,9 +59,6 @@ impl State {
         let is = |op, value: Value| self.function[value].code == Code::Op(op, kind);
         let is_difference =
             |value| is(Op::Sub, value) && self.function[value].operands().iter().all(|&arg| is(Op::Mul, arg));
-        if crate::tune("CHAIN", 1) == 0 {
-            return None;
-        } // TUNE
         let fits = |&(difference, term): &(Value, Value)| is_difference(difference) && !is(Op::Mul, term);
         let (difference, term) =
             [(x, y), (y, x)].into_iter().find(fits).filter(|_| op == Op::Add && kind.is_float())?;

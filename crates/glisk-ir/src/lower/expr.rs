@@ -110,8 +110,6 @@ impl<'a, 'p> Lowering<'a, 'p> {
             && expr.ty.numeric().is_some_and(|numeric| numeric.scalar.is_float())
             && !(self.survey.precise || is_matrix(left) || is_matrix(right))
             && expr.value.is_empty()
-            && self.fuse
-        // TUNE
         {
             return Ok(Term::Product(self.tensor(left)?, self.tensor(right)?));
         }

@@ -68,7 +68,6 @@ pub fn lower<'a>(b: &'a Builder, program: &Program, stage: Stage, host: &mut dyn
         end: b.begin_scope(),
         frame: None,
         in_loop: false,
-        fuse: crate::tune("FUSE", 1) == 1, // TUNE
         depth: 0,
         steps: 0,
     };
@@ -99,7 +98,6 @@ struct Lowering<'a, 'p> {
     end: Exit,
     frame: Option<Frame<'a>>,
     in_loop: bool,
-    fuse: bool, // TUNE
     depth: u32,
     steps: usize,
 }

@@ -25,7 +25,9 @@ impl Sizes<'_> {
             StmtKind::Block(stmts) => ([None; 2], module[stmts].to_vec()),
             StmtKind::Declare { initializer: expr, .. } | StmtKind::Return(expr) => ([expr, None], Vec::new()),
             StmtKind::Expr(expr) => ([Some(expr), None], Vec::new()),
-            StmtKind::If { condition, then, otherwise } => ([Some(condition), None], otherwise.into_iter().chain([then]).collect()),
+            StmtKind::If { condition, then, otherwise } => {
+                ([Some(condition), None], otherwise.into_iter().chain([then]).collect())
+            }
             StmtKind::Switch { selector, cases } => {
                 ([Some(selector), None], module[cases].iter().flat_map(|case| &module[case.body]).copied().collect())
             }
@@ -38,7 +40,8 @@ impl Sizes<'_> {
 
     fn expr(&mut self, id: ExprId) -> usize {
         with_stack(|| {
-            let own = if let ExprKind::Call { function, .. } = self.module[id].kind { self.function(function) } else { 1 };
+            let own =
+                if let ExprKind::Call { function, .. } = self.module[id].kind { self.function(function) } else { 1 };
             self.module.operands(id).fold(own, |sum, operand| self.expr(operand).saturating_add(sum))
         })
     }

@@ -7,7 +7,7 @@ use crate::{Block, Builder, Code, Exit, Flow, Function, Jump, Memory, Mode, Regi
 use glisk_ops::{Kind, Num};
 
 /// Code of more instructions than this is skipped when no lane is active. Less is cheaper than a mispredicted branch.
-const MAX_UNGUARDED: u32 = 12;
+const MAX_UNGUARDED: u32 = 10;
 
 /// Rewrites a function whose built-ins are expanded for batches of `lanes`.
 pub fn mask(function: &Function, lanes: u32, mode: Mode) -> Function {
@@ -177,11 +177,11 @@ impl<'a> Mask<'a> {
 
     fn is_worth_skipping(&self, stmts: &[Stmt], blends: u32) -> bool {
         let mut total = 2 * blends;
-        total > crate::tune("GUARD", MAX_UNGUARDED)
+        total > MAX_UNGUARDED
             || stmts.iter().any(|stmt| {
                 let Work { size, has_loop } = self.copier.outline.work(self.copier.source, stmt);
                 total = total.saturating_add(size);
-                has_loop || total > crate::tune("GUARD", MAX_UNGUARDED)
+                has_loop || total > MAX_UNGUARDED
             })
     }
 

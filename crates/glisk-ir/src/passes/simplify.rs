@@ -8,7 +8,7 @@ use crate::{Block, Builder, Code, Exit, Flow, Function, Mode, Region, Stmt, Stor
 use glisk_ops::{Kind, Num};
 
 /// The most instructions that a loop may grow to by unrolling.
-const MAX_UNROLLED: u32 = 400;
+const MAX_UNROLLED: u32 = 800;
 /// The most instructions in both arms of an `If` that becomes selects.
 const MAX_FLATTENED: u32 = 6;
 /// The most words of an array that becomes variables.
@@ -150,7 +150,7 @@ impl<'a> Simplify<'a> {
     /// Writes a loop, and behind it the arms that leave it.
     fn repeat(&mut self, region: &'a Region, body: &'a Block) {
         let (b, outer) = (self.copier.b, self.sunk.len());
-        for departure in departures(&self.copier, region).into_iter().filter(|_| crate::tune("SINK", 1) == 1) {
+        for departure in departures(&self.copier, region) {
             let reads = departure.reads.iter().map(|&value| (value, self.copier.undefined_like(value))).collect();
             self.sunk.push(Sunk { arm: departure.arm, reads, start: b.begin_scope() });
         }
@@ -170,7 +170,7 @@ impl<'a> Simplify<'a> {
     /// Writes out every turn of a short loop. Its exit test folds in each, so the loop itself is never reached.
     fn peel(&mut self, region: &'a Region, body: &'a Block) {
         let work = self.copier.outline.inside(region.label);
-        let most = if work.has_loop { 0 } else { crate::tune("UNROLL", MAX_UNROLLED) / work.size.max(1) };
+        let most = if work.has_loop { 0 } else { MAX_UNROLLED / work.size.max(1) };
         for _ in 0..count_trips(&self.copier, region, most).unwrap_or(0) {
             if self.copier.b.is_reachable() {
                 self.copier.merge(region);

@@ -44,7 +44,9 @@ impl<'t> Parser<'t> {
                     block.exit = Some(JumpId(self.function.jumps.len() as u32));
                     self.function.jumps.push(jump);
                 }
-                [keyword @ ("bound" | "table" | "local"), ref words @ ..] => self.memory(defined.trim(), keyword, words)?,
+                [keyword @ ("bound" | "table" | "local"), ref words @ ..] => {
+                    self.memory(defined.trim(), keyword, words)?
+                }
                 [keyword, label, ref args @ .., "{"] => block.stmts.push(self.region(defined, keyword, label, args)?),
                 [name, ref args @ ..] => block.stmts.push(Stmt::Inst(self.inst(defined.trim(), name, args)?)),
             }
@@ -67,7 +69,8 @@ impl<'t> Parser<'t> {
 
     fn region(&mut self, defined: &'t str, keyword: &str, name: &'t str, args: &[&str]) -> Option<Stmt> {
         let (args, label) = (self.operands(args)?, Label(self.function.labels));
-        let merged = defined.split_whitespace().map(|name| self.define(name, Code::Merged, &[])).collect::<Option<_>>()?;
+        let merged =
+            defined.split_whitespace().map(|name| self.define(name, Code::Merged, &[])).collect::<Option<_>>()?;
         self.names.insert(name, label.0);
         self.function.labels += 1;
         let flow = match keyword {
@@ -102,7 +105,10 @@ impl<'t> Parser<'t> {
     }
 
     fn operands(&mut self, words: &[&str]) -> Option<Vec<Value>> {
-        words.iter().map(|word| self.names.get(word).map(|&index| Value(index)).or_else(|| self.literal(word))).collect()
+        words
+            .iter()
+            .map(|word| self.names.get(word).map(|&index| Value(index)).or_else(|| self.literal(word)))
+            .collect()
     }
 
     fn literal(&mut self, word: &str) -> Option<Value> {

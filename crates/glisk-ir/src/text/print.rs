@@ -59,7 +59,12 @@ impl<'a> Printer<'a> {
         let inst = &self.function[value];
         let memory = inst.code.memory().map_or(String::new(), |memory| format!(" m{}", memory.index()));
         let result = (!matches!(inst.code, Code::Store(..) | Code::Barrier)).then_some(&value);
-        format!("{}{}{memory}{}", self.definitions(result.into_iter()), mnemonic(inst.code), self.operands(inst.operands().iter()))
+        format!(
+            "{}{}{memory}{}",
+            self.definitions(result.into_iter()),
+            mnemonic(inst.code),
+            self.operands(inst.operands().iter())
+        )
     }
 
     fn region(&mut self, region: &'a Region, depth: usize) -> fmt::Result {

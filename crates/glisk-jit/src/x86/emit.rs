@@ -11,6 +11,9 @@ use iced_x86::Code;
 use iced_x86::Register::{self, EAX, RDX};
 use smallvec::SmallVec;
 
+/// How many registers a loop is taken to need besides those that it carries round.
+const LOOP_TEMPORARIES: usize = 6;
+
 /// Machine code. It is entered with the frame, the pool and the address to go on at, and gives the index of a stop.
 pub struct Emitted {
     pub bytes: Vec<u8>,
@@ -139,11 +142,7 @@ impl Emitter<'_> {
         regs.pass(edge);
         let mut outer: Vec<Virtual> = regs.held.iter().map(|(_, value)| value).filter(|&v| !regs.is_dead(v)).collect();
         outer.sort_by_key(|value| regs.next[value.index()]);
-        let room = regs
-            .asm
-            .isa
-            .pick(16usize, 32)
-            .saturating_sub(regs.machine.moves(edge).len() + crate::tune("SPARE", 6) as usize);
+        let room = regs.asm.isa.pick(16usize, 32).saturating_sub(regs.machine.moves(edge).len() + LOOP_TEMPORARIES);
         for (rank, value) in outer.into_iter().enumerate() {
             regs.in_memory(value);
             if rank >= room || regs.next[value.index()] > end {

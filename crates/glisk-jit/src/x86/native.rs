@@ -69,9 +69,6 @@ impl Native {
         let (emitted, machine) = emit(machine, isa, end);
         let mut code = MmapMut::map_anon(emitted.bytes.len())?;
         code.copy_from_slice(&emitted.bytes);
-        if let Ok(path) = std::env::var("GLISK_DUMP") {
-            std::fs::write(path, &emitted.bytes)?;
-        } // TUNE
         let line = |words: &[u32]| Line(std::array::from_fn(|i| words.get(i).copied().unwrap_or(0)));
         Ok(Native {
             code: code.make_exec()?,

@@ -34,34 +34,3 @@ fn batches_compute_what_single_lanes_do() {
 fn derivatives_and_votes_do_not_reveal_the_lane_count() {
     check(true);
 }
-
-#[test]
-fn tmp_reduce() {
-    // TUNE
-    let Ok(seed) = std::env::var("REDUCE") else { return };
-    std::panic::set_hook(Box::new(|_| {}));
-    let bad = |text: &str| {
-        std::panic::catch_unwind(|| {
-            let (f, _) = lower(text).unwrap();
-            let e = shade(
-                &f,
-                Options { backend: Backend::Portable, max_lanes: 8, optimize: false },
-                Duration::from_millis(300),
-            )
-            .unwrap();
-            every_way().filter(|o| shade(&f, *o, Duration::from_millis(300)).unwrap() != e).collect::<Vec<_>>()
-        })
-        .unwrap_or_default()
-    };
-    let text = glisk_generate::fragment_shader(seed.parse().unwrap(), false);
-    let mut lines: Vec<&str> = text.lines().collect();
-    for n in [64, 32, 16, 12, 9, 8, 7, 6, 5, 4, 3, 2, 1, 3, 2, 1] {
-        let mut i = 8;
-        while i + n <= lines.len() {
-            let mut t = lines.clone();
-            t.drain(i..i + n);
-            if !bad(&t.join("\n")).is_empty() { lines = t } else { i += 1 }
-        }
-    }
-    println!("{}\n{:?}", lines[8..].join("\n"), bad(&lines.join("\n")));
-}

@@ -11,6 +11,9 @@ use glisk_ir::{Code, Moves, Plan, Step, Value, Width};
 use glisk_ops::Op;
 use rustc_hash::FxHashMap;
 
+/// How many instructions of one part come before those of the next. See [`Selector::flush`].
+const STRETCH: usize = 8;
+
 /// The registers of one part of a value. Only a double has a second.
 type Pair = [Virtual; 2];
 
@@ -37,7 +40,6 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
         constants: FxHashMap::default(),
         in_range: FxHashMap::default(),
         descriptors: vec![None; plan.function.memories().len()],
-        stretch: crate::tune("STRETCH", 12) as usize,
     };
     selector.vector(false, |lane| lane);
     plan.steps.iter().for_each(|&step| selector.step(step));
@@ -61,7 +63,6 @@ struct Selector<'p> {
     /// The masks for `index < limit` since the last label.
     in_range: FxHashMap<Pair, Virtual>,
     descriptors: Vec<Option<super::frame::Descriptor>>,
-    stretch: usize,
 }
 
 impl Selector<'_> {
@@ -128,7 +129,7 @@ impl Selector<'_> {
             Code::Op(_, kind) => !kind.is_float() && inst.operands().iter().all(is_regular),
             code => matches!(code, Code::Lane | Code::Load(_, glisk_ir::Shape::Run)),
         };
-        if inst.code.has_effect() || self.queues[self.parts - 1].len() >= self.stretch {
+        if inst.code.has_effect() || self.queues[self.parts - 1].len() >= STRETCH {
             self.flush();
         }
     }
