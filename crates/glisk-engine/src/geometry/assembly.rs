@@ -147,37 +147,53 @@ impl<'a> Assembler<'a> {
 
     /// Makes a range of primitives. A vertex that several of them share is almost always shaded once.
     pub fn assemble(&self, range: Range<u64>, invocations: &mut Invocations, primitives: &mut Primitives) {
-        const CACHE: usize = 1024;
-        let Vertices { topology, indices, first, .. } = self.vertices;
+        let Vertices { topology, indices, .. } = self.vertices;
         let Invocations { vertex_ids, instance_ids } = invocations;
         vertex_ids.clear();
         instance_ids.clear();
         primitives.reset(topology.corners());
-        let mut recent = [u32::MAX; CACHE];
+        let mut recent = Vec::new();
         for (instance, run, ids) in self.pieces(range) {
-            let instance_start = instance_ids.partition_point(|&id| id < instance);
-            for id in ids.clone() {
-                topology.visit(
-                    id - run.primitives.start,
-                    run.primitives.len() as u32,
-                    self.provoking_first,
-                    |position| {
-                        let position = run.start + position;
-                        let vertex =
-                            indices.map_or(position, |indices| indices[position as usize]).wrapping_add_signed(first);
-                        let slot = &mut recent[vertex as usize % CACHE];
-                        if (*slot as usize) < instance_start || vertex_ids.get(*slot as usize) != Some(&vertex) {
-                            *slot = vertex_ids.len() as u32;
-                            vertex_ids.push(vertex);
-                        }
-                        primitives.indices.push(*slot);
-                    },
-                );
+            let (start, first) = (primitives.indices.len(), run.primitives.start);
+            for number in ids.start - first..ids.end - first {
+                let add = |position| primitives.indices.push(run.start + position);
+                topology.visit(number, run.primitives.end - first, self.provoking_first, add);
+            }
+            let corners = &mut primitives.indices[start..];
+            if indices.is_some() || matches!(topology, Topology::TriangleFan | Topology::LineLoop) {
+                let instance_start = instance_ids.partition_point(|&id| id < instance);
+                self.number_scattered(corners, vertex_ids, instance_start, &mut recent);
+            } else {
+                self.number_consecutive(corners, vertex_ids);
             }
             instance_ids.resize(vertex_ids.len(), instance);
-            primitives
-                .ids
-                .extend(ids.map(|id| id >> u32::from(matches!(topology, Topology::Quads | Topology::QuadStrip))));
+            let halves = matches!(topology, Topology::Quads | Topology::QuadStrip);
+            primitives.ids.extend(ids.map(|id| id >> u32::from(halves)));
+        }
+    }
+
+    /// Turns positions in the draw's list into numbers of invocations, when they leave no gaps.
+    fn number_consecutive(&self, corners: &mut [u32], vertex_ids: &mut Vec<u32>) {
+        let count = self.vertices.topology.corners();
+        let low = corners[..count].iter().copied().min().unwrap_or(0);
+        let high = corners[corners.len() - count..].iter().copied().max().unwrap_or(0);
+        corners.iter_mut().for_each(|corner| *corner = *corner - low + vertex_ids.len() as u32);
+        vertex_ids.extend((low..high + 1).map(|position| position.wrapping_add_signed(self.vertices.first)));
+    }
+
+    /// The same for any positions. Invocations from `reusable` on are of this instance, and `recent` finds them.
+    fn number_scattered(&self, corners: &mut [u32], vertex_ids: &mut Vec<u32>, reusable: usize, recent: &mut Vec<u32>) {
+        const CACHE: usize = 1024;
+        let Vertices { indices, first, .. } = self.vertices;
+        recent.resize(CACHE, u32::MAX);
+        for corner in corners {
+            let vertex = indices.map_or(*corner, |indices| indices[*corner as usize]).wrapping_add_signed(first);
+            let slot = &mut recent[vertex as usize % CACHE];
+            if (*slot as usize) < reusable || vertex_ids.get(*slot as usize) != Some(&vertex) {
+                *slot = vertex_ids.len() as u32;
+                vertex_ids.push(vertex);
+            }
+            *corner = *slot;
         }
     }
 

@@ -8,7 +8,7 @@ use crate::{DrawState, Viewport};
 
 /// Shapes are cut at these window coordinates rather than at the viewport, so that few need cutting.
 /// The span is under 2^15 pixels even with the widest line, as the rasteriser's 32-bit arithmetic requires.
-const GUARD_BAND: [f32; 2] = [-7000.0, 23000.0];
+const GUARD_BAND: [f32; 2] = [-5800.0, 22200.0];
 
 /// The least `w` that is drawn.
 const MIN_W: f32 = 1e-30;

@@ -1,38 +1,58 @@
 //! Which samples of a tile lie inside an outline.
 
-use wide::i32x4;
+use wide::{i16x8, i32x4};
 
 use super::outline::Point;
 use super::{Outline, PIXEL, Rect, SUBPIXEL_BITS};
 use crate::resource::surface::{BLOCK, MORTON};
+
+/// From the first pixel of a block to its last, along one axis.
+const LAST: i32 = BLOCK as i32 - 1;
 
 /// `dx * x + dy * y + constant` is not negative on the inner side of an edge, for pixels within one tile.
 #[derive(Clone, Copy)]
 struct Edge<const SAMPLES: usize> {
     dx: i32,
     dy: i32,
-    /// For each sample, the value at the four pixels of the tile's first quad.
-    first_quad: [i32x4; SAMPLES],
+    /// For each sample.
+    constants: [i32; SAMPLES],
 }
 
 impl<const SAMPLES: usize> Edge<SAMPLES> {
     /// The guard band keeps an edge's change across a tile below this, so larger values all act alike.
     const FAR: i64 = 1 << 30;
+    /// The same for a short edge across one block.
+    const FAR_16: i32 = 1 << 14;
 
-    #[inline]
+    #[inline(always)]
     fn new(from: Point, to: Point, origin: [i32; 2]) -> Self {
         let (dx, dy) = (from[1] - to[1], to[0] - from[0]);
         // A sample exactly on a shared edge belongs to the primitive on its right, or else above it.
-        let excluded = i64::from(dx < 0 || (dx == 0 && dy <= 0));
-        let steps = i32x4::from_array([0, dx, dy, dx + dy]);
-        let first_quad = std::array::from_fn(|sample| {
-            let offset = super::sample_positions(SAMPLES as u32)[sample];
-            let [x, y] = [0, 1].map(|axis| i64::from(origin[axis] * PIXEL + offset[axis] * PIXEL / 16 - from[axis]));
+        let excluded = i64::from((dx < 0) | ((dx == 0) & (dy <= 0)));
+        let mut constants = [0; SAMPLES];
+        for (constant, offset) in constants.iter_mut().zip(super::sample_positions(SAMPLES as u32)) {
+            let along = |axis: usize| i64::from(origin[axis] * PIXEL + offset[axis] * PIXEL / 16 - from[axis]);
             // Whole pixels add multiples of 256, so the low bits cannot change the sign.
-            let value = (i64::from(dx) * x + i64::from(dy) * y - excluded) >> SUBPIXEL_BITS;
-            i32x4::splat(value.clamp(-Self::FAR, Self::FAR) as i32) + steps
-        });
-        Self { dx, dy, first_quad }
+            let value = (i64::from(dx) * along(0) + i64::from(dy) * along(1) - excluded) >> SUBPIXEL_BITS;
+            *constant = value.clamp(-Self::FAR, Self::FAR) as i32;
+        }
+        Self { dx, dy, constants }
+    }
+
+    #[inline(always)]
+    fn at(&self, x: i32, y: i32, sample: usize) -> i32 {
+        self.dx * x + self.dy * y + self.constants[sample]
+    }
+
+    /// From a block's first pixel to its lowest.
+    #[inline(always)]
+    fn fall(&self) -> i32 {
+        LAST * (self.dx.min(0) + self.dy.min(0))
+    }
+
+    #[inline(always)]
+    fn is_short(&self) -> bool {
+        LAST * (self.dx.abs() + self.dy.abs()) < Self::FAR_16
     }
 }
 
@@ -48,77 +68,87 @@ pub trait Visitor<const SAMPLES: usize> {
 }
 
 /// Calls `visitor` with the part of an outline that lies in `tile`.
-#[inline]
+#[inline(always)]
 pub fn cover<const SAMPLES: usize>(outline: &Outline, bounds: Rect, tile: Rect, visitor: impl Visitor<SAMPLES>) {
     let (Rect { min, max }, origin) = (bounds.intersect(tile), tile.min);
     let bounds = Rect { min: [min[0] - origin[0], min[1] - origin[1]], max: [max[0] - origin[0], max[1] - origin[1]] };
-    let edge = |from, to| Edge::new(from, to, origin);
+    macro_rules! visit {
+        ($($from:ident $to:ident),*) => {
+            visitor.visit(&Coverage { edges: [$(Edge::new($from, $to, origin)),*], bounds })
+        };
+    }
     match *outline {
-        Outline::Bounds => visitor.visit(&Coverage { edges: [], bounds }),
-        Outline::Band([a, b, c, d]) => visitor.visit(&Coverage { edges: [edge(a, b), edge(c, d)], bounds }),
-        Outline::Triangle([a, b, c]) => {
-            visitor.visit(&Coverage { edges: [edge(a, b), edge(b, c), edge(c, a)], bounds })
-        }
-        Outline::Quad([a, b, c, d]) => {
-            visitor.visit(&Coverage { edges: [edge(a, b), edge(b, c), edge(c, d), edge(d, a)], bounds });
-        }
+        Outline::Bounds => visit!(),
+        Outline::Band([a, b, c, d]) => visit!(a b, c d),
+        Outline::Triangle([a, b, c]) => visit!(a b, b c, c a),
+        Outline::Quad([a, b, c, d]) => visit!(a b, b c, c d, d a),
     }
 }
 
 impl<const EDGES: usize, const SAMPLES: usize> Coverage<EDGES, SAMPLES> {
-    /// For each sample, a bit for each pixel of the quad whose corner is at `x`, `y`.
-    #[inline]
-    pub fn quad(&self, x: i32, y: i32) -> [u32; SAMPLES] {
-        let Rect { min, max } = self.bounds;
-        let columns =
-            u32::from(x >= min[0] && x < max[0]) * 0b0101 + u32::from(x + 1 >= min[0] && x + 1 < max[0]) * 0b1010;
-        let rows =
-            u32::from(y >= min[1] && y < max[1]) * 0b0011 + u32::from(y + 1 >= min[1] && y + 1 < max[1]) * 0b1100;
-        self.inside_edges(x, y).map(|mask| mask & columns & rows)
-    }
-
-    #[inline]
-    fn inside_edges(&self, x: i32, y: i32) -> [u32; SAMPLES] {
-        let mut signs = [i32x4::splat(0); SAMPLES];
-        for edge in &self.edges {
-            let step = i32x4::splat(edge.dx * x + edge.dy * y);
-            for (signs, first) in signs.iter_mut().zip(edge.first_quad) {
-                *signs |= first + step;
-            }
-        }
-        signs.map(|signs| signs.to_bitmask() ^ 0b1111)
-    }
-
-    /// For each sample, a bit for each pixel of the block whose corner is at `x`, `y`, in Morton order.
-    #[inline]
+    /// For each sample, a bit for each of the 8x8 pixels from `x`, `y` on, in Morton order.
+    #[inline(always)]
     pub fn block(&self, x: i32, y: i32) -> [u64; SAMPLES] {
-        const LAST: i32 = BLOCK as i32 - 1;
-        let mut crossed = false;
-        for edge in &self.edges {
-            let corner = edge.dx * x + edge.dy * y;
-            let fall = corner + LAST * (edge.dx.min(0) + edge.dy.min(0));
-            let rise = corner + LAST * (edge.dx.max(0) + edge.dy.max(0));
-            let values = edge.first_quad.map(|quad| quad.to_array()[0]);
-            if values.iter().all(|value| value + rise < 0) {
-                return [0; SAMPLES];
-            }
-            crossed |= values.iter().any(|value| value + fall < 0);
-        }
-        let Rect { min, max } = self.bounds;
         let span = |axis: usize, start: i32| {
             let before = |limit: i32| BEFORE[axis][(limit - start).clamp(0, BLOCK as i32) as usize];
-            before(max[axis]) & !before(min[axis])
+            before(self.bounds.max[axis]) & !before(self.bounds.min[axis])
         };
+        let short = self.edges.iter().fold(true, |short, edge| short & edge.is_short());
         let mut masks = [span(0, x) & span(1, y); SAMPLES];
-        if crossed {
-            for (row, column) in (0..16).map(|quad| (quad / 4 * 2, quad % 4 * 2)) {
-                let inside = self.inside_edges(x + column as i32, y + row as i32);
-                for (mask, inside) in masks.iter_mut().zip(inside) {
-                    *mask &= !(u64::from(inside ^ 0b1111) << (MORTON[column] + 2 * MORTON[row]));
+        for (sample, mask) in masks.iter_mut().enumerate() {
+            *mask &= !if short { self.outside_short(x, y, sample) } else { self.outside(x, y, sample) };
+        }
+        masks
+    }
+
+    /// Whether [`Coverage::block`] would have every bit set.
+    #[inline(always)]
+    pub fn fills_block(&self, x: i32, y: i32) -> bool {
+        let Rect { min, max } = self.bounds;
+        let inside = |edge: &Edge<SAMPLES>| (0..SAMPLES).all(|sample| edge.at(x, y, sample) + edge.fall() >= 0);
+        self.edges.iter().all(inside) && min[0] <= x && min[1] <= y && x + LAST < max[0] && y + LAST < max[1]
+    }
+
+    /// Tests the block's corners first, since most blocks of a large shape are wholly on one side of each edge.
+    #[inline(always)]
+    fn outside(&self, x: i32, y: i32, sample: usize) -> u64 {
+        let mut outside = 0;
+        for edge @ &Edge { dx, dy, .. } in &self.edges {
+            let first = edge.at(x, y, sample);
+            if first + LAST * (dx.max(0) + dy.max(0)) < 0 {
+                return u64::MAX;
+            }
+            if first + edge.fall() < 0 {
+                let mut row = i32x4::from_array([first, first + dx, first + dy, first + dx + dy]);
+                for y in (0..BLOCK as usize).step_by(2) {
+                    for x in (0..BLOCK as usize).step_by(2) {
+                        let quad = row + i32x4::splat(x as i32 * dx);
+                        outside |= u64::from(quad.to_bitmask()) << (MORTON[x] + 2 * MORTON[y]);
+                    }
+                    row += i32x4::splat(2 * dy);
                 }
             }
         }
-        masks
+        outside
+    }
+
+    /// Tests every pixel, eight at a time in 16 bits and with no branch, which suits the smallest shapes.
+    #[inline(always)]
+    fn outside_short(&self, x: i32, y: i32, sample: usize) -> u64 {
+        let [columns, rows] = [[0, 1, 0, 1, 2, 3, 2, 3], [0, 0, 1, 1, 0, 0, 1, 1]].map(i16x8::from_array);
+        let mut signs = [i16x8::splat(0); 8];
+        for edge in &self.edges {
+            let far = Edge::<SAMPLES>::FAR_16;
+            let (dx, dy) = (i16x8::splat(edge.dx as i16), i16x8::splat(edge.dy as i16));
+            let first = i16x8::splat(edge.at(x, y, sample).clamp(-far, far) as i16) + dx * columns + dy * rows;
+            let (two_up, four_across, four_up) = (dy << 1, dx << 2, dy << 2);
+            let lower = [first, first + two_up, first + four_across, first + four_across + two_up];
+            for (i, values) in lower.into_iter().enumerate() {
+                signs[i] |= values;
+                signs[i + 4] |= values + four_up;
+            }
+        }
+        signs.iter().rev().fold(0, |outside, signs| outside << 8 | u64::from(signs.to_bitmask()))
     }
 }
 

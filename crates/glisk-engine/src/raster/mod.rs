@@ -5,6 +5,7 @@
 
 mod clip;
 mod coverage;
+pub mod occlusion;
 mod outline;
 pub mod setup;
 pub mod tile;
@@ -72,11 +73,6 @@ impl Rect {
     #[inline]
     pub fn is_empty(self) -> bool {
         self.min[0] >= self.max[0] || self.min[1] >= self.max[1]
-    }
-
-    #[inline]
-    fn area(self) -> i32 {
-        (self.max[0] - self.min[0]) * (self.max[1] - self.min[1])
     }
 }
 

@@ -38,13 +38,6 @@ impl Bins {
 
     fn sort(&mut self, extent: Extent) {
         let across = extent.width.div_ceil(TILE as u32);
-        let tiles = |Rect { min, max }: Rect, visit: &mut dyn FnMut(usize)| {
-            for row in min[1] as u32 / TILE as u32..(max[1] as u32).div_ceil(TILE as u32) {
-                for column in min[0] as u32 / TILE as u32..(max[0] as u32).div_ceil(TILE as u32) {
-                    visit((row * across + column) as usize);
-                }
-            }
-        };
         let Self { shapes, sorted, ends, sizes, .. } = self;
         let few = shapes.len() < FEW_SHAPES;
         *sizes = [false; 2];
@@ -53,17 +46,27 @@ impl Bins {
         for shape in shapes.iter_mut() {
             shape.large |= few;
             sizes[usize::from(shape.large)] = true;
-            tiles(shape.bounds, &mut |tile| ends[tile] += 1);
+            for_each_tile(shape.bounds, across, |tile| ends[tile] += 1);
         }
         let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         sorted.resize(total as usize, 0);
         for (index, shape) in (0..).zip(shapes) {
-            tiles(shape.bounds, &mut |tile| {
+            for_each_tile(shape.bounds, across, |tile| {
                 sorted[ends[tile] as usize] = index;
                 ends[tile] += 1;
             });
         }
     }
+}
+
+#[inline(always)]
+fn for_each_tile(Rect { min, max }: Rect, across: u32, mut visit: impl FnMut(usize)) {
+    let tile = |pixel: i32| pixel as u32 / TILE as u32;
+    let ([left, bottom], [right, top]) = ([tile(min[0]), tile(min[1])], [tile(max[0] - 1), tile(max[1] - 1)]);
+    if (left, bottom) == (right, top) {
+        return visit((bottom * across + left) as usize);
+    }
+    (bottom..=top).for_each(|row| (left..=right).for_each(|column| visit((row * across + column) as usize)));
 }
 
 pub fn tile_count(extent: Extent) -> u32 {
@@ -182,28 +185,29 @@ impl Chunk<'_> {
 
     #[inline(always)]
     fn add_polygon(&mut self, vertices: &[u32], source: Source) {
-        let state = self.setup.state;
-        let triangle = |i: usize| [vertices[0], vertices[i - 1], vertices[i]];
-        let area = |chunk: &Self, i| outline::double_area(triangle(i).map(|vertex| chunk.position(vertex)));
-        let total: i64 = (2..vertices.len()).map(|i| area(self, i)).sum();
+        let (state, count) = (self.setup.state, vertices.len());
+        let total: i64 = (2..count).map(|last| self.fan_triangle(vertices, last).1).sum();
         let source = Source { front: (total > 0) != state.front_is_clockwise, ..source };
         if matches!((state.cull, source.front), (Cull::Both, _) | (Cull::Front, true) | (Cull::Back, false)) {
             return;
         }
         match state.polygon_mode {
-            PolygonMode::Fill => {
-                (2..vertices.len()).for_each(|i| self.add_triangle(triangle(i), area(self, i), source))
-            }
+            PolygonMode::Fill if let &[a, b, c] = vertices => self.add_triangle(([a, b, c], total), source),
+            PolygonMode::Fill => (2..count).for_each(|last| self.add_triangle(self.fan_triangle(vertices, last), source)),
             PolygonMode::Point => vertices.iter().for_each(|&vertex| self.add_point(vertex, source)),
-            PolygonMode::Line => {
-                (0..vertices.len())
-                    .for_each(|i| self.add_line(vertices[i], vertices[(i + 1) % vertices.len()], source));
-            }
+            PolygonMode::Line => (0..count).for_each(|i| self.add_line(vertices[i], vertices[(i + 1) % count], source)),
         }
     }
 
+    /// One triangle of a polygon, and twice its signed area.
     #[inline(always)]
-    fn add_triangle(&mut self, vertices @ [a, b, c]: [u32; 3], double_area: i64, source: Source) {
+    fn fan_triangle(&self, vertices: &[u32], last: usize) -> ([u32; 3], i64) {
+        let triangle @ [a, b, c] = [vertices[0], vertices[last - 1], vertices[last]];
+        (triangle, outline::double_area([self.position(a), self.position(b), self.position(c)]))
+    }
+
+    #[inline(always)]
+    fn add_triangle(&mut self, (vertices @ [a, b, c], double_area): ([u32; 3], i64), source: Source) {
         if double_area == 0 {
             return;
         }
@@ -223,7 +227,7 @@ impl Chunk<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_point(&mut self, vertex: u32, source: Source) {
         let Setup { state, format, extent, scissor, .. } = *self.setup;
         let record = self.record(vertex);

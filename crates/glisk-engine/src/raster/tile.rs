@@ -1,154 +1,198 @@
 //! Drawing the shapes of one tile.
 
 use super::coverage::{self, Coverage, Visitor};
-use super::work::{Packing, Patches, Quads, morton_xy, pack_xy};
+use super::occlusion::{DepthPlane, Occluders};
+use super::work::{Blocks, Quads, pack_xy};
 use super::{Rect, Shape, TILE};
 use crate::Result;
+use crate::geometry::Chunk;
 use crate::resource::surface::{BLOCK, Extent};
 
-/// Work is handed over at about this many batches, so that it stays in the cache.
-const BATCHES_AT_ONCE: usize = 256;
+/// Work is handed over at about these sizes, so that it stays in the cache.
+const QUADS_AT_ONCE: usize = 1024;
+const BLOCK_WORDS_AT_ONCE: usize = 1 << 12;
+
+/// Fewer large shapes than this in a tile seldom hide each other.
+const SHAPES_FOR_OCCLUSION: usize = 4;
 
 /// What the rasteriser needs from the fragment stage.
 pub trait Shade {
-    /// The lane count of the kernel for a packing.
-    fn lanes(&self, packing: Packing) -> u32;
-    /// Runs that kernel over a list of work.
-    fn shade(&mut self, packing: Packing, work: &[u32]) -> Result<()>;
+    /// Shades the list, and empties it.
+    fn quads(&mut self, quads: &mut Quads) -> Result<()>;
+    /// Shades the words of a list of [`Blocks`].
+    fn blocks(&mut self, work: &[u32]) -> Result<()>;
 }
 
-/// One thread's lists of work. At most one of them is in use at a time, which keeps shapes in order.
-#[derive(Default)]
+/// One thread's part in drawing tiles. At most one of its lists is in use at a time, which keeps shapes in order.
 pub struct Rasterizer {
-    patches: Patches,
+    extent: Extent,
+    /// Set if hidden blocks may be dropped. See [`DepthPlane::sign`].
+    depth_sign: Option<f32>,
+    number: u32,
+    tile: Rect,
+    occluders: Option<Occluders>,
+    blocks: Blocks,
     quads: Quads,
 }
 
+/// Calls a method that is generic over the number of samples.
+macro_rules! with_samples {
+    ($this:ident.$method:ident($($argument:expr),*)) => {
+        match $this.extent.samples {
+            1 => $this.$method::<1>($($argument),*),
+            2 => $this.$method::<2>($($argument),*),
+            4 => $this.$method::<4>($($argument),*),
+            _ => $this.$method::<8>($($argument),*),
+        }
+    };
+}
+
 impl Rasterizer {
-    /// Draws the parts of `shapes` that lie in the tile with this number, counting row by row.
-    pub fn draw<'a>(
-        &mut self,
-        extent: Extent,
-        tile: u32,
-        shapes: impl Iterator<Item = &'a Shape>,
-        shader: &mut impl Shade,
-    ) -> Result<()> {
-        let across = extent.width.div_ceil(TILE as u32);
-        let min = [tile % across, tile / across].map(|index| index as i32 * TILE);
-        let tile = Rect { min, max: min.map(|min| min + TILE) };
-        match extent.samples {
-            1 => self.draw_samples::<1>(extent, tile, shapes, shader),
-            2 => self.draw_samples::<2>(extent, tile, shapes, shader),
-            4 => self.draw_samples::<4>(extent, tile, shapes, shader),
-            _ => self.draw_samples::<8>(extent, tile, shapes, shader),
+    pub fn new(extent: Extent, depth_sign: Option<f32>) -> Self {
+        let (tile, (blocks, quads)) = (Rect { min: [0; 2], max: [0; 2] }, Default::default());
+        Self { extent, depth_sign, number: 0, tile, occluders: None, blocks, quads }
+    }
+
+    /// Moves to the tile with this number, counting row by row, in which these chunks will be drawn.
+    pub fn start_tile(&mut self, number: u32, chunks: &[Chunk]) {
+        let across = self.extent.width.div_ceil(TILE as u32);
+        let min = [number % across, number / across].map(|index| index as i32 * TILE);
+        (self.number, self.tile) = (number, Rect { min, max: min.map(|min| min + TILE) });
+        self.occluders = self.depth_sign.and_then(|sign| with_samples!(self.find_occluders(chunks, sign)));
+    }
+
+    fn find_occluders<const SAMPLES: usize>(&self, chunks: &[Chunk], sign: f32) -> Option<Occluders> {
+        let large = chunks.iter().filter(|chunk| chunk.bins.sizes[1]).flat_map(|chunk| {
+            chunk.bins.shapes(self.number).filter(|shape| shape.large).map(move |shape| (shape, &chunk.records))
+        });
+        let mut large: Vec<_> = large.map(|(shape, records)| (shape, DepthPlane::new(shape, records, self.tile.min, sign))).collect();
+        if large.len() < SHAPES_FOR_OCCLUSION {
+            return None;
         }
-    }
-
-    fn draw_samples<'a, const SAMPLES: usize>(
-        &mut self,
-        extent: Extent,
-        tile: Rect,
-        shapes: impl Iterator<Item = &'a Shape>,
-        shader: &mut impl Shade,
-    ) -> Result<()> {
-        for shape in shapes {
-            if self.quads.batches() >= if shape.large { 1 } else { BATCHES_AT_ONCE } {
-                self.flush_quads(shader)?;
-            }
-            if self.patches.words.len() >= if shape.large { 4 * BATCHES_AT_ONCE } else { 1 } {
-                self.flush_patches(shader)?;
-            }
-            let lanes = shader.lanes(if shape.large { Packing::Patches } else { Packing::Quads });
-            let emitter = Emitter { lists: self, shape, extent, origin: tile.min, lanes };
-            coverage::cover::<SAMPLES>(&shape.outline, shape.bounds, tile, emitter);
+        // Once the nearest are in, few of the rest need their coverage.
+        let nearness = |plane: &DepthPlane| plane.range(TILE / 2, TILE / 2)[0];
+        large.sort_unstable_by(|(_, a), (_, b)| nearness(a).total_cmp(&nearness(b)));
+        let mut occluders = Occluders::default();
+        for (shape, plane) in &large {
+            coverage::cover::<SAMPLES>(&shape.outline, shape.bounds, self.tile, (plane, &mut occluders));
         }
-        self.flush_quads(shader)?;
-        self.flush_patches(shader)
+        Some(occluders)
     }
 
-    fn flush_quads(&mut self, shader: &mut impl Shade) -> Result<()> {
-        let work = self.quads.words.as_flattened();
-        let result = if work.is_empty() { Ok(()) } else { shader.shade(Packing::Quads, work) };
-        self.quads.clear();
-        result
+    /// Draws the parts of a chunk's shapes that lie in the tile.
+    pub fn draw(&mut self, chunk: &Chunk, shader: &mut dyn Shade) -> Result<()> {
+        with_samples!(self.draw_samples(chunk, shader))
     }
 
-    fn flush_patches(&mut self, shader: &mut impl Shade) -> Result<()> {
-        let work = &mut self.patches.words;
-        let result = if work.is_empty() { Ok(()) } else { shader.shade(Packing::Patches, work) };
-        work.clear();
-        result
+    fn draw_samples<const SAMPLES: usize>(&mut self, chunk: &Chunk, shader: &mut dyn Shade) -> Result<()> {
+        let tile = self.tile;
+        for shape in chunk.bins.shapes(self.number) {
+            let placed = Placed { shape, extent: self.extent, origin: tile.min };
+            if shape.large {
+                self.flush(0, BLOCK_WORDS_AT_ONCE, shader)?;
+                let plane = |(occluders, sign)| (occluders, DepthPlane::new(shape, &chunk.records, tile.min, sign));
+                let occlusion = self.occluders.as_ref().zip(self.depth_sign).map(plane);
+                coverage::cover::<SAMPLES>(&shape.outline, shape.bounds, tile, (placed, occlusion, &mut self.blocks));
+            } else {
+                self.flush(QUADS_AT_ONCE, 0, shader)?;
+                coverage::cover::<SAMPLES>(&shape.outline, shape.bounds, tile, (placed, &mut self.quads));
+            }
+        }
+        self.flush(0, 0, shader)
+    }
+
+    /// Hands over each list that is longer than its limit.
+    #[inline(always)]
+    fn flush(&mut self, quads: usize, block_words: usize, shader: &mut dyn Shade) -> Result<()> {
+        if self.quads.len() > quads {
+            shader.quads(&mut self.quads)?;
+        }
+        if self.blocks.words.len() > block_words {
+            shader.blocks(&self.blocks.words)?;
+            self.blocks.words.clear();
+        }
+        Ok(())
     }
 }
 
-/// Adds one shape's pixels to a list.
-struct Emitter<'a> {
-    lists: &'a mut Rasterizer,
+/// A shape in a tile.
+#[derive(Clone, Copy)]
+struct Placed<'a> {
     shape: &'a Shape,
     extent: Extent,
     origin: [i32; 2],
-    lanes: u32,
 }
 
-impl Emitter<'_> {
+impl Placed<'_> {
     /// The packed coordinates and the index of a pixel of the tile.
-    #[inline]
+    #[inline(always)]
     fn locate(&self, x: i32, y: i32) -> (u32, u32) {
         let (x, y) = (self.origin[0] + x, self.origin[1] + y);
         (pack_xy(x, y), self.shape.layer_start + self.extent.index(x as u32, y as u32))
     }
+}
 
-    #[inline]
-    fn add_quad<const SAMPLES: usize>(&mut self, (xy, index): (u32, u32), masks: [u32; SAMPLES]) {
-        let coverage = masks.iter().rev().fold(0, |coverage, mask| coverage << 4 | mask);
-        self.lists.quads.add(self.lanes as usize / 4, self.shape, xy, index, coverage);
-    }
-
-    fn add_block<const SAMPLES: usize>(&mut self, (xy, index): (u32, u32), masks: [u64; SAMPLES]) {
-        if self.shape.large {
-            return self.lists.patches.add_block(self.lanes, xy, index, masks);
-        }
-        let mut left = masks.iter().fold(0, |any, mask| any | mask);
-        while left != 0 {
-            let first = left.trailing_zeros() & !3;
-            self.add_quad((xy + morton_xy(first), index + first), masks.map(|mask| (mask >> first) as u32 & 0b1111));
-            left &= !(0b1111 << first);
-        }
+/// Notes the blocks that a shape covers whole.
+impl<const SAMPLES: usize> Visitor<SAMPLES> for (&DepthPlane, &mut Occluders) {
+    fn visit<const EDGES: usize>(self, coverage: &Coverage<EDGES, SAMPLES>) {
+        let (plane, occluders) = self;
+        for_each_block(coverage.bounds, BLOCK as i32, |x, y| {
+            let [_, farthest] = plane.range(x, y);
+            if !occluders.hides(x, y, farthest) && coverage.fills_block(x, y) {
+                occluders.add(x, y, farthest);
+            }
+        });
     }
 }
 
-impl<const SAMPLES: usize> Visitor<SAMPLES> for Emitter<'_> {
-    #[inline]
-    fn visit<const EDGES: usize>(mut self, coverage: &Coverage<EDGES, SAMPLES>) {
-        let bounds = coverage.bounds;
-        if !self.shape.large && bounds.area() <= (BLOCK * BLOCK) as i32 {
-            return for_each_corner(bounds, 2, |x, y| {
-                let masks = coverage.quad(x, y);
-                if masks != [0; SAMPLES] {
-                    self.add_quad(self.locate(x, y), masks);
-                }
-            });
-        }
-        if self.shape.large {
-            self.lists.patches.begin(self.shape);
-        }
-        for_each_corner(bounds, BLOCK as i32, |x, y| self.add_block(self.locate(x, y), coverage.block(x, y)));
-        if self.shape.large {
-            self.lists.patches.end();
-        }
+/// Lists the blocks of a large shape that are not hidden.
+impl<const SAMPLES: usize> Visitor<SAMPLES> for (Placed<'_>, Option<(&Occluders, DepthPlane)>, &mut Blocks) {
+    fn visit<const EDGES: usize>(self, coverage: &Coverage<EDGES, SAMPLES>) {
+        let (placed, occlusion, blocks) = self;
+        blocks.begin(placed.shape);
+        for_each_block(coverage.bounds, BLOCK as i32, |x, y| {
+            if occlusion.as_ref().is_some_and(|(occluders, plane)| occluders.hides(x, y, plane.range(x, y)[0])) {
+                return;
+            }
+            let masks = coverage.block(x, y);
+            if masks != [0; SAMPLES] {
+                let (xy, index) = placed.locate(x, y);
+                blocks.add(xy, index, masks);
+            }
+        });
+        blocks.end();
     }
 }
 
-/// Visits the aligned squares, a power of two wide, that touch `bounds`.
-#[inline]
-fn for_each_corner(Rect { min, max }: Rect, side: i32, mut visit: impl FnMut(i32, i32)) {
-    let mut y = min[1] & -side;
+/// Lists the quads of a small shape.
+impl<const SAMPLES: usize> Visitor<SAMPLES> for (Placed<'_>, &mut Quads) {
+    #[inline(always)]
+    fn visit<const EDGES: usize>(self, coverage: &Coverage<EDGES, SAMPLES>) {
+        let (placed, quads) = self;
+        for_each_block(coverage.bounds, 2, |x, y| {
+ let masks = coverage.block(x, y);
+            let mut left = masks.iter().fold(0, |any, mask| any | mask);
+            while left != 0 {
+                let first = left.trailing_zeros() as i32 & !3;
+                let (xy, index) = placed.locate(x + (first >> 1 & 2 | first >> 2 & 4), y + (first >> 2 & 2 | first >> 3 & 4));
+                let nibbles = masks.iter().rev().fold(0, |nibbles, mask| nibbles << 4 | (mask >> first) as u32 & 0b1111);
+                quads.add(placed.shape, xy, index, nibbles);
+                left &= !(0b1111 << first);
+            }
+        });
+    }
+}
+
+/// Covers the bounds with squares of 8x8 pixels, the first of which starts at a multiple of `alignment`.
+#[inline(always)]
+fn for_each_block(Rect { min, max }: Rect, alignment: i32, mut visit: impl FnMut(i32, i32)) {
+    let mut y = min[1] & -alignment;
     while y < max[1] {
-        let mut x = min[0] & -side;
+        let mut x = min[0] & -alignment;
         while x < max[0] {
             visit(x, y);
-            x += side;
+            x += BLOCK as i32;
         }
-        y += side;
+        y += BLOCK as i32;
     }
 }

@@ -24,6 +24,7 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    #[inline]
     pub fn blocks_across(self) -> u32 {
         self.width.div_ceil(BLOCK)
     }

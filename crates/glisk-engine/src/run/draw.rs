@@ -9,19 +9,21 @@ use glisk_syntax::Stage;
 use super::{Pass, Runner, StageKernel};
 use crate::codegen::slots::{self, constant};
 use crate::codegen::vertex::Fetch;
-use crate::codegen::{Variant, fragment};
+use crate::codegen::Variant;
+use crate::codegen::fragment;
 use crate::geometry::{Chunk, Stages};
 use crate::raster::setup::{Setup, tile_count};
 use crate::raster::tile::{Rasterizer, Shade};
-use crate::raster::work::Packing;
+use crate::raster::occlusion::DepthPlane;
+use crate::raster::work::{Packing, Quads};
 use crate::resource::surface::Extent;
-use crate::{Bindings, Device, DrawState, Error, Framebuffer, PolygonMode, Program, Result, Vertices};
+use crate::{Bindings, DepthTest, Device, DrawState, Error, Framebuffer, PolygonMode, Program, Result, Vertices};
 
 /// How many chunks each thread has in a wave.
 const CHUNKS_PER_THREAD: usize = 12;
 
 /// In the order of [`Bins::sizes`](crate::raster::setup::Bins::sizes).
-const PACKINGS: [Packing; 2] = [Packing::Quads, Packing::Patches];
+const PACKINGS: [Packing; 2] = [Packing::Quads, Packing::Blocks];
 
 impl Device {
     /// Runs the whole pipeline. A program with no fragment shader writes only depth and stencil.
@@ -51,7 +53,7 @@ impl Device {
         framebuffer: &Framebuffer,
     ) -> Result<()> {
         let (pass, fetches) = self.draw_pass(program, bindings, vertices, state, framebuffer)?;
-        Draw::new(&pass, fetches, vertices, state, framebuffer)?.fragment_kernel(Packing::Patches).map(drop)
+        Draw::new(&pass, fetches, vertices, state, framebuffer)?.fragment_kernel(Packing::Blocks).map(drop)
     }
 
     fn draw_pass<'a>(
@@ -92,6 +94,8 @@ struct Draw<'a> {
     setup: Setup<'a>,
     extent: Extent,
     key: fragment::Key,
+    /// Set if only the nearest fragment at each sample leaves a trace. See [`DepthPlane::sign`].
+    depth_sign: Option<f32>,
 }
 
 impl<'a> Draw<'a> {
@@ -123,7 +127,13 @@ impl<'a> Draw<'a> {
             flat_color: state.compatibility.flat_color,
         };
         let setup = Setup::new(state, &pass.program.shared.interface_before(Stage::Fragment).format, extent);
-        Ok(Self { pass, stages, setup, extent, key })
+        let plain = key.corners == 3 && extent.layers == 1 && !(key.polygon_offset || key.depth_clamp || key.alpha_to_coverage);
+        let opaque = key.stencil.is_none() && state.colors.iter().all(|color| color.blend.is_none());
+        let nearest_wins = |test: &DepthTest| {
+            test.write && plain && opaque && pass.stage(Stage::Fragment).is_none_or(fragment::only_colors)
+        };
+        let depth_sign = key.depth.map(|(_, test)| test).filter(nearest_wins).and_then(|test| DepthPlane::sign(test.compare));
+        Ok(Self { pass, stages, setup, extent, key, depth_sign })
     }
 
     fn fragment_kernel(&self, packing: Packing) -> Result<StageKernel<'a>> {
@@ -156,7 +166,10 @@ impl<'a> Draw<'a> {
         let kernel =
             |size: usize| wave.iter().any(|chunk| chunk.bins.sizes[size]).then(|| self.fragment_kernel(PACKINGS[size]));
         let kernels = [kernel(0).transpose()?, kernel(1).transpose()?];
-        let lanes = kernels.each_ref().map(|kernel| kernel.as_ref().map_or(0, StageKernel::lanes));
+        let new_shader = || Shader {
+            runners: kernels.each_ref().map(|kernel| kernel.as_ref().map(StageKernel::runner)),
+            records: &[],
+        };
         let load = |tile| wave.iter().map(|chunk| chunk.bins.shapes(tile).len()).sum::<usize>();
         let mut tiles =
             Vec::from_iter((0..tile_count(self.extent)).map(|tile| (load(tile), tile)).filter(|&(load, _)| load > 0));
@@ -165,11 +178,12 @@ impl<'a> Draw<'a> {
         let (device, steps) = (self.pass.device, tiles.len() as u64);
         device.for_each(
             tiles.iter().zip(1..),
-            || (Rasterizer::default(), kernels.each_ref().map(|kernel| kernel.as_ref().map(StageKernel::runner))),
-            |(rasterizer, runners), (&(_, tile), step)| {
+            || (Rasterizer::new(self.extent, self.depth_sign), new_shader()),
+            |(rasterizer, shader), (&(_, tile), step)| {
+                rasterizer.start_tile(tile, wave);
                 for chunk in wave {
-                    let mut shader = Shader { runners, lanes, records: &chunk.records };
-                    rasterizer.draw(self.extent, tile, chunk.bins.shapes(tile), &mut shader)?;
+                    shader.records = &chunk.records;
+                    rasterizer.draw(chunk, shader)?;
                 }
                 device.report(
                     done.saturating_mul(steps).saturating_add(step * wave.len() as u64),
@@ -181,21 +195,21 @@ impl<'a> Draw<'a> {
     }
 }
 
-/// The fragment kernels, on the vertices of one chunk.
-struct Shader<'a, 'pass> {
-    runners: &'a mut [Option<Runner<'pass>>; 2],
-    lanes: [u32; 2],
+/// One thread's fragment kernels, on the vertices of one chunk.
+struct Shader<'a> {
+    /// In the order of [`PACKINGS`].
+    runners: [Option<Runner<'a>>; 2],
     records: &'a [u32],
 }
 
-impl Shade for Shader<'_, '_> {
-    #[inline]
-    fn lanes(&self, packing: Packing) -> u32 {
-        self.lanes[usize::from(packing == PACKINGS[1])]
+impl Shade for Shader<'_> {
+    fn quads(&mut self, quads: &mut Quads) -> Result<()> {
+        let [Some(runner), _] = &mut self.runners else { unreachable!("the bins say that there are small shapes") };
+        runner.run(&[(slots::WORK, quads.take(runner.kernel.lanes()).into()), (slots::INPUT, self.records.into())])
     }
 
-    fn shade(&mut self, packing: Packing, work: &[u32]) -> Result<()> {
-        let runner = self.runners[usize::from(packing == PACKINGS[1])].as_mut();
-        runner.map_or(Ok(()), |runner| runner.run(&[(slots::WORK, work.into()), (slots::INPUT, self.records.into())]))
+    fn blocks(&mut self, work: &[u32]) -> Result<()> {
+        let [_, Some(runner)] = &mut self.runners else { unreachable!("the bins say that there are large shapes") };
+        runner.run(&[(slots::WORK, work.into()), (slots::INPUT, self.records.into())])
     }
 }

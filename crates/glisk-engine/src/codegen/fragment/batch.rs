@@ -7,7 +7,7 @@ use super::Key;
 use crate::codegen::Context;
 use crate::codegen::slots::{self, constant};
 use crate::raster::sample_positions;
-use crate::raster::work::{Packing, Patches};
+use crate::raster::work::{Blocks, Packing};
 use crate::resource::surface::BLOCK;
 
 /// One sample of each lane's pixel.
@@ -21,8 +21,8 @@ pub struct Sample<'a> {
 #[derive(Clone, Copy)]
 enum Coverage<'a> {
     All,
-    /// Two words for each sample, from this index of the work on.
-    Masks(Num<'a>),
+    /// In the block at `entry` of the work, of which the batch starts at pixel `first`.
+    Block { entry: Num<'a>, first: Num<'a> },
     /// Four bits for each sample, in this value.
     Nibbles(Num<'a>),
 }
@@ -50,7 +50,7 @@ pub fn for_each<'a>(cx: &Context<'a>, key: &Key, shade: impl FnOnce(&Batch<'a, '
         Batch { cx, key, centre, in_picture, vertices: [zero; 4], id_and_side, index: zero, coverage: Coverage::All };
     match key.packing {
         None => screen(blank, shade),
-        Some(Packing::Patches) => patches(blank, shade),
+        Some(Packing::Blocks) => blocks(blank, shade),
         Some(Packing::Quads) => quads(blank, shade),
     }
 }
@@ -71,17 +71,19 @@ fn screen<'a>(blank: Batch<'a, '_>, shade: impl FnOnce(&Batch<'a, '_>)) {
     });
 }
 
-fn patches<'a>(blank: Batch<'a, '_>, shade: impl FnOnce(&Batch<'a, '_>)) {
+fn blocks<'a>(blank: Batch<'a, '_>, shade: impl FnOnce(&Batch<'a, '_>)) {
     let (cx, b) = (blank.cx, blank.cx.b);
     let word = |index| cx.read(slots::WORK, Shape::Lane, Kind::Uint, index);
     let (header, len) = (b.var(b.uint(0)), b.length(cx.buffer(slots::WORK, Access::ReadOnly)));
     b.repeat(|exit| {
         b.when(header.get().ge(len), || b.jump(exit));
         let [v0, v1, v2, provoking, id_and_side, end] = [0, 1, 2, 3, 4, 5].map(|i| word(header.get() + i));
-        b.for_range(header.get() + Patches::HEADER, end, Patches::batch_len(blank.key.samples), |entry| {
-            let (centre, index, coverage) =
-                (centre(word(entry), b.lane()), word(entry + 1), Coverage::Masks(entry + 2));
-            shade(&Batch { centre, vertices: [v0, v1, v2, provoking], id_and_side, index, coverage, ..blank });
+        let blank = Batch { vertices: [v0, v1, v2, provoking], id_and_side, ..blank };
+        b.for_range(b.uint(0), BLOCK * BLOCK, b.lanes(), |first| {
+            b.for_range(header.get() + Blocks::HEADER, end, Blocks::block_len(blank.key.samples), |entry| {
+                let (centre, index) = (centre(word(entry), first + b.lane()), word(entry + 1) + first);
+                shade(&Batch { centre, index, coverage: Coverage::Block { entry, first }, ..blank });
+            });
         });
         header.set(end);
     });
@@ -117,10 +119,10 @@ impl<'a> Batch<'a, '_> {
         let has = |bits: Num<'a>, bit: Num<'a>| (bits & (b.uint(1) << bit)).ne(0);
         let covered = match self.coverage {
             Coverage::All => b.bool(true),
-            Coverage::Masks(first) => {
-                let [low, high] =
-                    [0, 1].map(|i| self.cx.read(slots::WORK, Shape::Lane, Kind::Uint, first + index * 2 + i));
-                has((b.lanes().le(32) | b.lane().lt(32)).select(low, high), b.lane() & 31)
+            Coverage::Block { entry, first } => {
+                let mask = |half: Num<'a>| self.cx.read(slots::WORK, Shape::Lane, Kind::Uint, entry + (index * 2 + half + 2));
+                let bits = (b.lanes().le(32) | b.lane().lt(32)).select(mask(first >> 5), mask(b.uint(1)));
+                has(bits, (first + b.lane()) & 31)
             }
             Coverage::Nibbles(nibbles) => has(nibbles, index * 4 + (b.lane() & 3)),
         };

@@ -7,7 +7,7 @@ mod inputs;
 
 use glisk_ir::{Home, Var};
 use glisk_ops::{Kind, Num};
-use glisk_sema::{Builtin, BuiltinVariable, InterpolateAt, Sampling, StmtKind, Storage, Variable, VariableId};
+use glisk_sema::{Builtin, BuiltinVariable, InterpolateAt, LinkedStage, Sampling, StmtKind, Storage, Variable, VariableId};
 use smallvec::SmallVec;
 
 use self::batch::{Batch, Sample};
@@ -60,22 +60,32 @@ pub(super) fn generate(cx: &Context, key: &Key) {
 
 fn order(cx: &Context, key: &Key) -> Order {
     let Some(linked) = cx.linked.filter(|_| !cx.layout.early_fragment_tests) else { return Order::Early };
-    let writes = |builtin| cx.variables(Storage::Output).any(|(_, output)| output.builtin == Some(builtin));
-    let changes_memory = |function| {
-        use Builtin::{CounterAtomic, CounterDecrement, CounterIncrement, ImageAtomic, ImageStore};
-        matches!(
-            function,
-            ImageStore | ImageAtomic(_) | Builtin::Atomic(_) | CounterAtomic(_) | CounterIncrement | CounterDecrement
-        )
-    };
-    let has_effects = calls(linked, changes_memory) || cx.variables(Storage::Buffer).any(|(_, block)| block.written);
-    let discards = linked.module.stmts.items().iter().any(|stmt| matches!(stmt.kind, StmtKind::Discard));
-    let drops = discards || key.alpha_to_coverage || writes(BuiltinVariable::SampleMask);
+    let drops = drops_samples(linked) || key.alpha_to_coverage;
     match () {
-        () if has_effects || writes(BuiltinVariable::FragDepth) || (drops && key.stencil.is_some()) => Order::Late,
+        () if has_effects(linked) || (drops && key.stencil.is_some()) => Order::Late,
         () if drops => Order::LateWithEarlyRejection,
         () => Order::Early,
     }
+}
+
+/// Whether a shader does nothing but give colours, so that it need not run for a fragment that will be painted over.
+pub fn only_colors(linked: &LinkedStage) -> bool {
+    !has_effects(linked) && !drops_samples(linked)
+}
+
+/// Whether a shader writes memory or its depth.
+fn has_effects(linked: &LinkedStage) -> bool {
+    use Builtin::{Atomic, CounterAtomic, CounterDecrement, CounterIncrement, ImageAtomic, ImageStore};
+    let is_effect = |it: &Variable| it.storage == Storage::Buffer || it.builtin == Some(BuiltinVariable::FragDepth);
+    linked.module.variables.items().iter().any(|variable| variable.written && is_effect(variable))
+        || calls(linked, |function| {
+            matches!(function, ImageStore | ImageAtomic(_) | Atomic(_) | CounterAtomic(_) | CounterIncrement | CounterDecrement)
+        })
+}
+
+fn drops_samples(LinkedStage { module, .. }: &LinkedStage) -> bool {
+    module.stmts.items().iter().any(|stmt| matches!(stmt.kind, StmtKind::Discard))
+        || module.variables.items().iter().any(|variable| variable.builtin == Some(BuiltinVariable::SampleMask))
 }
 
 /// GLSL 4.60, 4.3.4 and 7.1.5.
