@@ -107,7 +107,7 @@ impl<'a> Placement<'a> {
             let highest = if scalar == Scalar::Uint { u32::MAX.into() } else { i32::MAX.into() };
             if scalar.is_integer() && (value.fract() != 0.0 || !(lowest..=highest).contains(&value)) {
                 return Err(Error::Invalid(format!(
-                    "`{name}` is a `{}`, which cannot hold {value}",
+                    "`{name}` has the type `{}`, which cannot hold {value}",
                     self.types.display(self.ty)
                 )));
             }

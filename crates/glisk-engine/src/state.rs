@@ -183,7 +183,7 @@ pub struct Viewport {
     pub origin: [f32; 2],
     /// The width and height in pixels.
     pub size: [f32; 2],
-    /// The depths of the near and far planes, in 0..1.
+    /// The depths of the near and far planes, which are clamped to 0..1.
     pub depth_range: [f32; 2],
 }
 
@@ -191,6 +191,10 @@ impl Viewport {
     /// A viewport with the whole range of depth.
     pub fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { origin: [x, y], size: [width, height], depth_range: [0.0, 1.0] }
+    }
+
+    pub(crate) fn depths(&self) -> [f32; 2] {
+        self.depth_range.map(|depth| depth.clamp(0.0, 1.0))
     }
 }
 

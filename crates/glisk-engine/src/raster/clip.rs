@@ -39,7 +39,7 @@ pub struct Window {
 
 impl Window {
     pub fn new(viewport: &Viewport, scissor: Rect) -> Self {
-        let Viewport { origin, size, depth_range: [near, far] } = *viewport;
+        let (Viewport { origin, size, .. }, [near, far]) = (*viewport, viewport.depths());
         let scale = [size[0] / 2.0, size[1] / 2.0, (far - near) / 2.0, 0.0];
         let offset = [origin[0] + scale[0], origin[1] + scale[1], (far + near) / 2.0, 0.0];
         let sorted = |[a, b]: [f32; 2]| [a.min(b), a.max(b)];

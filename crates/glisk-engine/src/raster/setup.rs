@@ -193,7 +193,9 @@ impl Chunk<'_> {
         }
         match state.polygon_mode {
             PolygonMode::Fill if let &[a, b, c] = vertices => self.add_triangle(([a, b, c], total), source),
-            PolygonMode::Fill => (2..count).for_each(|last| self.add_triangle(self.fan_triangle(vertices, last), source)),
+            PolygonMode::Fill => {
+                (2..count).for_each(|last| self.add_triangle(self.fan_triangle(vertices, last), source))
+            }
             PolygonMode::Point => vertices.iter().for_each(|&vertex| self.add_point(vertex, source)),
             PolygonMode::Line => (0..count).for_each(|i| self.add_line(vertices[i], vertices[(i + 1) % count], source)),
         }

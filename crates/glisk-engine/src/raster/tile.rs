@@ -65,7 +65,8 @@ impl Rasterizer {
         let large = chunks.iter().filter(|chunk| chunk.bins.sizes[1]).flat_map(|chunk| {
             chunk.bins.shapes(self.number).filter(|shape| shape.large).map(move |shape| (shape, &chunk.records))
         });
-        let mut large: Vec<_> = large.map(|(shape, records)| (shape, DepthPlane::new(shape, records, self.tile.min, sign))).collect();
+        let mut large: Vec<_> =
+            large.map(|(shape, records)| (shape, DepthPlane::new(shape, records, self.tile.min, sign))).collect();
         if large.len() < SHAPES_FOR_OCCLUSION {
             return None;
         }
@@ -170,12 +171,14 @@ impl<const SAMPLES: usize> Visitor<SAMPLES> for (Placed<'_>, &mut Quads) {
     fn visit<const EDGES: usize>(self, coverage: &Coverage<EDGES, SAMPLES>) {
         let (placed, quads) = self;
         for_each_block(coverage.bounds, 2, |x, y| {
- let masks = coverage.block(x, y);
+            let masks = coverage.block(x, y);
             let mut left = masks.iter().fold(0, |any, mask| any | mask);
             while left != 0 {
                 let first = left.trailing_zeros() as i32 & !3;
-                let (xy, index) = placed.locate(x + (first >> 1 & 2 | first >> 2 & 4), y + (first >> 2 & 2 | first >> 3 & 4));
-                let nibbles = masks.iter().rev().fold(0, |nibbles, mask| nibbles << 4 | (mask >> first) as u32 & 0b1111);
+                let (xy, index) =
+                    placed.locate(x + (first >> 1 & 2 | first >> 2 & 4), y + (first >> 2 & 2 | first >> 3 & 4));
+                let nibbles =
+                    masks.iter().rev().fold(0, |nibbles, mask| nibbles << 4 | (mask >> first) as u32 & 0b1111);
                 quads.add(placed.shape, xy, index, nibbles);
                 left &= !(0b1111 << first);
             }

@@ -7,14 +7,14 @@ use glisk_ir::Binding;
 use glisk_syntax::Stage;
 
 use super::{Pass, Runner, StageKernel};
-use crate::codegen::slots::{self, constant};
-use crate::codegen::vertex::Fetch;
 use crate::codegen::Variant;
 use crate::codegen::fragment;
+use crate::codegen::slots::{self, constant};
+use crate::codegen::vertex::Fetch;
 use crate::geometry::{Chunk, Stages};
+use crate::raster::occlusion::DepthPlane;
 use crate::raster::setup::{Setup, tile_count};
 use crate::raster::tile::{Rasterizer, Shade};
-use crate::raster::occlusion::DepthPlane;
 use crate::raster::work::{Packing, Quads};
 use crate::resource::surface::Extent;
 use crate::{Bindings, DepthTest, Device, DrawState, Error, Framebuffer, PolygonMode, Program, Result, Vertices};
@@ -127,12 +127,14 @@ impl<'a> Draw<'a> {
             flat_color: state.compatibility.flat_color,
         };
         let setup = Setup::new(state, &pass.program.shared.interface_before(Stage::Fragment).format, extent);
-        let plain = key.corners == 3 && extent.layers == 1 && !(key.polygon_offset || key.depth_clamp || key.alpha_to_coverage);
+        let plain =
+            key.corners == 3 && extent.layers == 1 && !(key.polygon_offset || key.depth_clamp || key.alpha_to_coverage);
         let opaque = key.stencil.is_none() && state.colors.iter().all(|color| color.blend.is_none());
         let nearest_wins = |test: &DepthTest| {
             test.write && plain && opaque && pass.stage(Stage::Fragment).is_none_or(fragment::only_colors)
         };
-        let depth_sign = key.depth.map(|(_, test)| test).filter(nearest_wins).and_then(|test| DepthPlane::sign(test.compare));
+        let depth_sign =
+            key.depth.map(|(_, test)| test).filter(nearest_wins).and_then(|test| DepthPlane::sign(test.compare));
         Ok(Self { pass, stages, setup, extent, key, depth_sign })
     }
 

@@ -63,8 +63,7 @@ impl<'a> Pass<'a> {
             self.buffers[slot as usize] =
                 surface.as_ref().map_or(Binding::Read(&[]), |surface| Binding::Write(&surface.words));
         }
-        let [near, far] =
-            viewport.map_or([0.0, 1.0], |viewport| viewport.depth_range.map(|depth| depth.clamp(0.0, 1.0)));
+        let [near, far] = viewport.map_or([0.0, 1.0], Viewport::depths);
         self.set_constants(constant::SIZE, [extent.width, extent.height].map(|size| (size as f32).to_bits()));
         self.set_constants(constant::PLANE_LEN, [extent.plane_len() as u32]);
         self.set_constants(constant::DEPTH_LIMITS, [near.min(far), near.max(far)].map(f32::to_bits));

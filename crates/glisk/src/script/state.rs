@@ -160,7 +160,7 @@ impl State {
             () if words.eat("depthfunc") => self.depth.compare = words.choice(COMPARES)?,
             () if words.eat("depth mask") => self.depth.write = words.uint()? != 0,
             () if words.eat("depth range") => {
-                let range = words.floats()?.map(|depth: f32| depth.clamp(0.0, 1.0));
+                let range = words.floats()?;
                 settings.viewports.iter_mut().for_each(|viewport| viewport.depth_range = range);
             }
             () if words.eat("color mask") => {

@@ -7,3 +7,4 @@ mod render;
 mod run;
 mod scenes;
 mod support;
+mod test;

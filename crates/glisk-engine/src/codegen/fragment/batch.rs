@@ -22,7 +22,10 @@ pub struct Sample<'a> {
 enum Coverage<'a> {
     All,
     /// In the block at `entry` of the work, of which the batch starts at pixel `first`.
-    Block { entry: Num<'a>, first: Num<'a> },
+    Block {
+        entry: Num<'a>,
+        first: Num<'a>,
+    },
     /// Four bits for each sample, in this value.
     Nibbles(Num<'a>),
 }
@@ -120,7 +123,8 @@ impl<'a> Batch<'a, '_> {
         let covered = match self.coverage {
             Coverage::All => b.bool(true),
             Coverage::Block { entry, first } => {
-                let mask = |half: Num<'a>| self.cx.read(slots::WORK, Shape::Lane, Kind::Uint, entry + (index * 2 + half + 2));
+                let mask =
+                    |half: Num<'a>| self.cx.read(slots::WORK, Shape::Lane, Kind::Uint, entry + (index * 2 + half + 2));
                 let bits = (b.lanes().le(32) | b.lane().lt(32)).select(mask(first >> 5), mask(b.uint(1)));
                 has(bits, (first + b.lane()) & 31)
             }

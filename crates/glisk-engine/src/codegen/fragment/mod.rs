@@ -7,7 +7,9 @@ mod inputs;
 
 use glisk_ir::{Home, Var};
 use glisk_ops::{Kind, Num};
-use glisk_sema::{Builtin, BuiltinVariable, InterpolateAt, LinkedStage, Sampling, StmtKind, Storage, Variable, VariableId};
+use glisk_sema::{
+    Builtin, BuiltinVariable, InterpolateAt, LinkedStage, Sampling, StmtKind, Storage, Variable, VariableId,
+};
 use smallvec::SmallVec;
 
 use self::batch::{Batch, Sample};
@@ -79,7 +81,10 @@ fn has_effects(linked: &LinkedStage) -> bool {
     let is_effect = |it: &Variable| it.storage == Storage::Buffer || it.builtin == Some(BuiltinVariable::FragDepth);
     linked.module.variables.items().iter().any(|variable| variable.written && is_effect(variable))
         || calls(linked, |function| {
-            matches!(function, ImageStore | ImageAtomic(_) | Atomic(_) | CounterAtomic(_) | CounterIncrement | CounterDecrement)
+            matches!(
+                function,
+                ImageStore | ImageAtomic(_) | Atomic(_) | CounterAtomic(_) | CounterIncrement | CounterDecrement
+            )
         })
 }
 
