@@ -70,6 +70,27 @@ impl Gate {
     }
 }
 
+/// In words: `GLSL 400, GLSL ES 320 or GL_ARB_gpu_shader5; fragment shaders only`.
+impl std::fmt::Display for Gate {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let desktop = (self.desktop != NO).then(|| format!("GLSL {}", self.desktop.max(110)));
+        let es = (self.es != NO).then(|| format!("GLSL ES {}", self.es.max(100)));
+        let extensions = Extension::ALL.iter().filter(|extension| self.extensions & extension.bit() != 0);
+        let ways: Vec<String> = desktop.into_iter().chain(es).chain(extensions.map(|it| it.name().into())).collect();
+        f.write_str(&ways.join(", "))?;
+        f.write_str(match self.era {
+            Era::Current => "",
+            Era::Legacy => "; gone from core GLSL 420 and GLSL ES 300",
+            Era::Compatibility => "; compatibility profile only",
+        })?;
+        if self.stages != ALL_STAGES {
+            let stages = Stage::ALL.into_iter().filter(|&stage| self.stages & stage_bit(stage) != 0);
+            write!(f, "; {} shaders only", stages.map(|stage| stage.to_string()).collect::<Vec<_>>().join(", "))?;
+        }
+        Ok(())
+    }
+}
+
 /// The language of one shader, at one point in its text.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dialect {

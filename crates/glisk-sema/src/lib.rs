@@ -6,6 +6,7 @@
 mod arena;
 mod builtins;
 mod call_graph;
+mod catalog;
 mod check;
 mod conversions;
 mod extension;
@@ -21,7 +22,8 @@ mod tree;
 mod types;
 
 pub use crate::arena::{Arena, Id, List};
-pub use crate::check::{CheckOptions, Shader, check};
+pub use crate::catalog::{Entry, EntryKind, Signature};
+pub use crate::check::{CheckOptions, Meaning, Mention, Outline, Shader, check, outline};
 pub use crate::extension::{extension_names, has_extension};
 pub use crate::layout::{Field, Layout, Parts};
 pub use crate::link::{LinkOptions, Linked, link};

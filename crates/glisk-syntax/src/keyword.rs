@@ -135,6 +135,11 @@ impl Keyword {
     }
 }
 
+/// Whether `version` has `word` as a keyword, with no extension.
+pub fn is_keyword(word: &str, version: Version) -> bool {
+    Keyword::named(word).is_some_and(|keyword| keyword.is_active(version, &[]))
+}
+
 /// Decides about the `inactive` tokens, each a keyword of some other version. One that is used as that keyword becomes
 /// it, so that the rest parses, and is reported. Any other stays a name, and is reported if it is reserved.
 pub(crate) fn resolve_inactive(

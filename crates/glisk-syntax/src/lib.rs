@@ -22,6 +22,7 @@ mod token;
 mod version;
 
 pub use diagnostic::{Diagnostic, Edit, Label, Rule, Severity};
+pub use keyword::is_keyword;
 pub use options::{Include, Includer, NoIncludes, Options};
 pub use source::{Expansion, File, FileId, FileRange, Location, Sources};
 pub use span::Span;
@@ -41,11 +42,22 @@ pub struct Unit {
     pub ast: ast::Ast,
     /// The text that `#if` and its kin left out.
     pub skipped: Vec<Span>,
+    /// Each place where a macro is defined, used or tested.
+    pub macros: Vec<MacroMention>,
     /// What the preprocessor and the parser found.
     pub diagnostics: Vec<Diagnostic>,
     /// Set when an error, such as a missing include, has lost declarations that the rest may use. Checking the
     /// tree would only add false errors.
     pub incomplete: bool,
+}
+
+/// A macro's name in the text.
+#[derive(Clone, Copy, Debug)]
+pub struct MacroMention {
+    /// The name and its place.
+    pub name: ast::Ident,
+    /// The name in the `#define` that is in force there. [`Span::NONE`] for a macro that is built in.
+    pub definition: Span,
 }
 
 /// Preprocesses and parses `file`.

@@ -16,6 +16,7 @@ impl Checker<'_> {
     #[inline(never)]
     pub(super) fn field(&mut self, base: ExprId, name: Ident, span: Span) -> Option<ExprId> {
         let (ty, text) = (self.type_of(base)?, self.name(name.name));
+        self.mention_part(name, ty, base);
         if let Some(numeric) = ty.numeric().filter(|numeric| !numeric.is_matrix()) {
             return self.swizzle(base, numeric, name, span);
         }

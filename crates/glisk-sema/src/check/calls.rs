@@ -40,7 +40,7 @@ impl Checker<'_> {
         if let Some(ty) = self.scopes.builtin_type(callee.name).filter(|_| dimensions.is_empty()) {
             return self.construct(ty, args, span);
         }
-        let (entity, name) = (self.scopes.get(callee.name), self.name(callee.name));
+        let (entity, name) = (self.resolve(callee), self.name(callee.name));
         match entity {
             Some(Entity::Missing) => None,
             Some(Entity::Variable(uniform)) if self.contains(self.module[uniform].ty, Summary::HAS_SUBROUTINE) => {

@@ -125,7 +125,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn named(&mut self, name: Ident) -> Option<ExprId> {
-        match self.scopes.get(name.name) {
+        match self.resolve(name) {
             Some(Entity::Variable(variable)) => Some(self.variable(variable, name.span)),
             Some(Entity::Member(block, index)) => {
                 let base = self.variable(block, name.span);

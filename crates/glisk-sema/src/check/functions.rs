@@ -214,7 +214,7 @@ impl Checker<'_> {
 
     fn check_function_name(&mut self, name: Ident, function: &Function) {
         match self.scopes.get_here(name.name) {
-            Some((Entity::Functions, _)) => {}
+            Some((Entity::Functions, _)) => _ = self.resolve(name),
             Some((Entity::Variable(_), _)) if self.functions_are_apart() => {}
             _ => self.declare(name, Entity::Functions),
         }

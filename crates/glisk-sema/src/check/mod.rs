@@ -14,6 +14,7 @@ mod fold;
 mod functions;
 mod interface;
 mod layout_items;
+mod mentions;
 mod operators;
 mod places;
 mod qualifiers;
@@ -31,6 +32,7 @@ use glisk_syntax::{Diagnostic, Rule, Sources, Span, Stage, Symbol, Target, Unit}
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub use self::mentions::{Meaning, Mention, Outline, outline};
 use self::scope::Scopes;
 use self::stage_layout::Defaults;
 use self::statements::Body;
@@ -103,6 +105,8 @@ struct Checker<'a> {
     /// The scalars of all the arrays and structs that folding has made or compared.
     folded: usize,
     scopes: Scopes,
+    /// What each name stands for, if that was asked for.
+    mentions: Option<Vec<Mention>>,
     /// The function being checked.
     body: Body,
     /// The statements of the blocks that are still open.
@@ -148,6 +152,7 @@ impl<'a> Checker<'a> {
             folded: 0,
             wide_structs: FxHashMap::default(),
             scopes: Scopes::new(sources.symbol_count()),
+            mentions: None,
             body: Body::default(),
             open_statements: Vec::with_capacity(64),
             overloads: FxHashMap::with_capacity_and_hasher(unit.ast.items.len() / 2, Default::default()),

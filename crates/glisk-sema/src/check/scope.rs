@@ -75,6 +75,12 @@ impl Scopes {
         Some(self.bindings[index as usize].entity)
     }
 
+    /// Where the name was declared, and whether that is outside any function.
+    pub fn origin(&self, name: Symbol) -> Option<(Span, bool)> {
+        let index = self.innermost[name.index()].checked_sub(1)? as usize;
+        Some((self.bindings[index].name.span, self.starts.first().is_none_or(|start| index < start.0)))
+    }
+
     /// What the name stands for in the innermost scope itself, and where it was declared.
     pub fn get_here(&self, name: Symbol) -> Option<(Entity, Span)> {
         let index = self.innermost[name.index()].checked_sub(1)? as usize;
@@ -125,6 +131,7 @@ impl<'a> Checker<'a> {
             None => {}
         }
         self.scopes.bind(name, entity);
+        self.resolve(name);
     }
 
     /// In GLSL 110, a function and a variable may share a name.

@@ -36,7 +36,7 @@ impl Checker<'_> {
 
     fn find_type(&mut self, name: Ident) -> Type {
         let text = self.name(name.name);
-        match (self.scopes.get(name.name), type_name(text)) {
+        match (self.resolve(name), type_name(text)) {
             (Some(Entity::Type(ty)), _) => return ty,
             (Some(Entity::Missing), _) => {}
             (None, Some(row)) => {

@@ -235,7 +235,7 @@ impl Checker<'_> {
 
     /// `invariant name;` or `precise name;`
     pub(super) fn requalify(&mut self, written: &Written, name: Ident) {
-        let (text, entity) = (self.name(name.name), self.scopes.get(name.name));
+        let (text, entity) = (self.name(name.name), self.resolve(name));
         if matches!(entity, Some(Entity::Type(_)))
             || (entity.is_none() && crate::builtins::type_names::type_name(text).is_some())
         {

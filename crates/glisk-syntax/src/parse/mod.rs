@@ -38,7 +38,7 @@ struct Parser<'a> {
 }
 
 pub(crate) fn parse(sources: &Sources, file: FileId, input: Output) -> Unit {
-    let Output { tokens, numbers, directives, version, version_span, skipped, diagnostics, incomplete } = input;
+    let Output { tokens, numbers, directives, version, version_span, skipped, macros, diagnostics, incomplete } = input;
     let mut parser = Parser {
         sources,
         version,
@@ -64,6 +64,7 @@ pub(crate) fn parse(sources: &Sources, file: FileId, input: Output) -> Unit {
         version_span,
         ast,
         skipped,
+        macros,
         diagnostics,
         incomplete: incomplete || stopped || lost_declarations,
     }

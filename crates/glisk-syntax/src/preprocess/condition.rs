@@ -43,7 +43,7 @@ impl Preprocessor<'_> {
         if bracketed {
             take(Kind::RightParen, "`)`")?;
         }
-        Some(self.word(name.symbol()).definition.is_some())
+        Some(self.mention_macro(name))
     }
 
     /// The value of the expression that `tokens` begin with, and the tokens after it.

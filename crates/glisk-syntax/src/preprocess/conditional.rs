@@ -63,7 +63,7 @@ impl Preprocessor<'_> {
             Test::Else => true,
             Test::Defined(wanted) => self.expect(Kind::Ident, "the name of a macro").is_some_and(|name| {
                 self.end_directive();
-                self.word(name.symbol()).definition.is_some() == wanted
+                self.mention_macro(name) == wanted
             }),
         }
     }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Preprocessor;
+use crate::ast::Ident;
 use crate::token::{Gap, Kind, Token};
-use crate::{Diagnostic, Profile, Severity, Span, Symbol, Target, rules};
+use crate::{Diagnostic, MacroMention, Profile, Severity, Span, Symbol, Target, rules};
 
 /// An index into [`Preprocessor::macros`].
 pub(super) type MacroId = u32;
@@ -93,11 +94,21 @@ impl Preprocessor<'_> {
             self.report(error);
         }
         self.words[name.symbol().index()].definition = Some(self.add_macro(new));
+        self.mention_macro(name);
+    }
+
+    /// Notes for editors that `name` stands for a macro, and says whether it does.
+    pub(super) fn mention_macro(&mut self, name: Token) -> bool {
+        let Some(id) = self.word(name.symbol()).definition else { return false };
+        let name = Ident { name: name.symbol(), span: name.span };
+        self.out.macros.push(MacroMention { name, definition: self.macros[id as usize].span });
+        true
     }
 
     pub(super) fn undefine(&mut self) {
         let Some(name) = self.macro_name() else { return };
         self.end_directive();
+        self.mention_macro(name);
         self.words[name.symbol().index()].definition = None;
     }
 

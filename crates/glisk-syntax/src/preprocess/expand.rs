@@ -54,6 +54,7 @@ impl Preprocessor<'_> {
             Some(_) if self.take(Kind::LeftParen).is_err() => return false,
             Some(count) => self.read_arguments(*name, count),
         };
+        self.mention_macro(*name);
         match call {
             Some(_) if body.is_empty() => {}
             Some(call) => self.substitute(Token { span: call, ..*name }, id, body, first_argument),

@@ -29,6 +29,7 @@ pub(crate) struct Output {
     pub version: Version,
     pub version_span: Option<Span>,
     pub skipped: Vec<Span>,
+    pub macros: Vec<crate::MacroMention>,
     pub diagnostics: Vec<Diagnostic>,
     pub incomplete: bool,
 }
@@ -103,6 +104,7 @@ impl<'a> Preprocessor<'a> {
             version: options.default_version,
             version_span: None,
             skipped: Vec::new(),
+            macros: Vec::new(),
             diagnostics: Vec::new(),
             incomplete: false,
         };

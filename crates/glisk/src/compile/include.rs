@@ -17,6 +17,8 @@ pub(super) struct Files {
     by_real_path: HashMap<PathBuf, FileId>,
     /// Shaders that were handed in. Their real paths are looked up only once something is included.
     unresolved: Vec<FileId>,
+    /// What to read in place of the files at these real paths.
+    substitutes: HashMap<PathBuf, Shader>,
 }
 
 impl Files {
@@ -25,6 +27,10 @@ impl Files {
         self.paths.insert(file, shader.path.clone());
         self.unresolved.push(file);
         file
+    }
+
+    pub fn substitute(&mut self, texts: impl IntoIterator<Item = Shader>) {
+        self.substitutes.extend(texts.into_iter().filter_map(|text| Some((text.path.canonicalize().ok()?, text))));
     }
 
     fn open(&mut self, path: PathBuf, sources: &mut Sources) -> Result<Option<FileId>, String> {
@@ -37,7 +43,10 @@ impl Files {
             Some(real) => {
                 // Through a symbolic link, `a/../b` need not be `b`.
                 let short = Some(without_dots(&path)).filter(|short| short.canonicalize().is_ok_and(|it| it == real));
-                let shader = Shader::read(short.as_ref().unwrap_or(&path)).map_err(|error| error.to_string())?;
+                let shader = match self.substitutes.get(&real) {
+                    Some(substitute) => substitute.clone(),
+                    None => Shader::read(short.as_ref().unwrap_or(&path)).map_err(|error| error.to_string())?,
+                };
                 let file = sources.add(shader.path.to_string_lossy(), &shader.bytes);
                 self.paths.insert(file, shader.path);
                 self.by_real_path.insert(real, file);

@@ -46,6 +46,7 @@ pub struct Compilation {
     allowed: Vec<String>,
     /// The start of the first shader, where a fault of the whole program is shown.
     start: Span,
+    outlines: bool,
 }
 
 /// One checked shader.
@@ -57,6 +58,8 @@ pub struct Checked {
     pub module: Option<glisk_sema::Shader>,
     /// What the parser found, and then what the checker found.
     pub diagnostics: Vec<Diagnostic>,
+    /// What its names stand for, after [`Compilation::keep_outlines`].
+    pub outline: Option<glisk_sema::Outline>,
 }
 
 impl Checked {
@@ -82,6 +85,16 @@ struct Loaded<'a> {
 }
 
 impl Compilation {
+    /// Makes `#include` read these texts, such as an editor's unsaved ones, in place of the files at their paths.
+    pub fn substitute(&mut self, texts: impl IntoIterator<Item = Shader>) {
+        self.files.substitute(texts);
+    }
+
+    /// Gives the shaders that are added from now on a [`Checked::outline`].
+    pub fn keep_outlines(&mut self) {
+        self.outlines = true;
+    }
+
     /// Checks a shader and adds it. Where it leaves its version open, the likely ones are tried and the best is kept.
     pub fn add(&mut self, shader: &Shader) -> &mut Checked {
         let loaded = self.load(shader);
@@ -151,14 +164,21 @@ impl Compilation {
         unit.diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &settings.allow));
         let stage = loaded.stage.or_else(|| stage::stage_of_content(&loaded.shader.path, &unit, &self.sources));
 
-        let module = glisk_sema::check(&self.sources, &unit, CheckOptions { stage, target: dialect.target });
+        let options = CheckOptions { stage, target: dialect.target };
+        let module = glisk_sema::check(&self.sources, &unit, options);
+        let outline = self.outlines.then(|| glisk_sema::outline(&self.sources, &unit, options));
         // A library is never run, and may rely on what includes it, so there any rule can be waived.
         let waived = |found: &Diagnostic| match stage {
             Some(_) => is_allowed(found, &settings.allow),
             None => is_named(found, &settings.allow),
         };
         let reported = module.diagnostics.iter().filter(|found| !waived(found));
-        Checked { stage, diagnostics: reported.cloned().collect(), module: (!unit.incomplete).then_some(module) }
+        Checked {
+            stage,
+            diagnostics: reported.cloned().collect(),
+            module: (!unit.incomplete).then_some(module),
+            outline,
+        }
     }
 
     /// The shaders added so far.
