@@ -23,7 +23,7 @@ pub use bindings::{Bindings, Image};
 pub use device::{Backend, Device, DeviceOptions, Progress};
 pub use error::{Error, Result};
 pub use placement::Placement;
-pub use program::Program;
+pub use program::{Instruments, Program};
 pub use resource::{
     Buffer, BufferRange, Channel, Encoding, Filter, Format, Framebuffer, Sampler, Surface, Texture, TextureKind, Wrap,
 };

@@ -16,10 +16,21 @@ use crate::{Error, Placement, Result};
 #[derive(Clone, Debug)]
 pub struct Program {
     pub(crate) shared: Arc<Shared>,
+    /// The generated code, with what is compiled into all of it.
+    pub(crate) kernels: Arc<(Instruments, Cache)>,
     /// Every uniform outside a block. A sampler or image holds its unit, and a subroutine uniform its function.
     pub(crate) uniforms: Vec<u32>,
     /// The binding of each block, or of the first in an array of them.
     pub(crate) block_bindings: Vec<u32>,
+}
+
+/// Ways to run a program other than plainly.
+#[derive(Clone, Debug, Default)]
+pub struct Instruments {
+    /// What watches it.
+    pub probe: Option<Arc<dyn glisk_ir::Probe>>,
+    /// For a stage, which of its expressions compute in 16 bits.
+    pub narrow: Vec<(Stage, Vec<bool>)>,
 }
 
 #[derive(Debug)]
@@ -29,7 +40,6 @@ pub(crate) struct Shared {
     places: Vec<(u32, Layout)>,
     /// The records that each stage writes, after an empty one that stands for no stage.
     interfaces: Vec<Interface>,
-    pub kernels: Cache,
 }
 
 impl Program {
@@ -49,9 +59,19 @@ impl Program {
         let interfaces =
             stages.map(|(index, stage)| Interface::new(&linked.types, stage, linked.stages.get(index + 1)));
         let interfaces = std::iter::once(Interface::default()).chain(interfaces).collect();
-        let shared = Arc::new(Shared { linked, places, interfaces, kernels: Cache::default() });
+        let shared = Arc::new(Shared { linked, places, interfaces });
         let uniforms = shared.initial_words(end as usize / 4);
-        Self { shared, uniforms, block_bindings }
+        Self { shared, kernels: Arc::default(), uniforms, block_bindings }
+    }
+
+    /// What its code is generated with.
+    pub fn instruments(&self) -> &Instruments {
+        &self.kernels.0
+    }
+
+    /// Has its code generated anew, with these.
+    pub fn set_instruments(&mut self, instruments: Instruments) {
+        self.kernels = Arc::new((instruments, Cache::default()));
     }
 
     /// The stages and the interface: attributes, outputs, uniforms and blocks.

@@ -1,7 +1,7 @@
 //! The data model. These doc comments are the IR's specification.
 
 use glisk_ops::{Formula, Kind, Op};
-use glisk_sema::{AtomicOp, Precision, VariableId};
+use glisk_sema::AtomicOp;
 use glisk_syntax::Span;
 use std::ops::Index;
 use std::sync::Arc;
@@ -57,6 +57,11 @@ impl Function {
     /// Every instruction, by the index of its value.
     pub fn insts(&self) -> &[Inst] {
         &self.insts
+    }
+
+    /// Every value, in the order of [`Function::insts`].
+    pub fn values(&self) -> impl Iterator<Item = Value> + use<> {
+        (0..self.insts.len() as u32).map(Value)
     }
 
     /// Every memory, by its index.
@@ -229,7 +234,7 @@ pub enum Storage {
     Bound(u32, Access),
     /// Constants.
     Table(Arc<[u32]>),
-    /// This many words for each lane, which it alone sees. They start with any value.
+    /// This many words for each lane, which it alone sees. They are zero in a new frame, and outlast a run.
     Local(u32),
 }
 
@@ -263,8 +268,6 @@ pub struct Origin {
     pub span: Span,
     /// The call that was inlined to get here, if any.
     pub caller: Site,
-    /// The precision of the operation.
-    pub precision: Option<Precision>,
     /// Whether its result is `precise`.
     pub precise: bool,
 }
@@ -285,8 +288,8 @@ pub enum Stmt {
     Inst(Value),
     /// A built-in function, until it is expanded.
     Call(Box<Call>),
-    /// Says what a source variable now holds, until it is optimised away.
-    Name(Box<Name>),
+    /// A remark for instruments.
+    Note(Box<crate::Note>),
     /// Control flow.
     Region(Box<Region>),
 }
@@ -313,17 +316,6 @@ pub struct Argument {
     pub columns: usize,
     /// The components.
     pub parts: smallvec::SmallVec<Value, 4>,
-}
-
-/// The values that an assignment or a declaration gave to a source variable, or to a part of it.
-#[derive(Clone, Debug)]
-pub struct Name {
-    /// The variable.
-    pub variable: VariableId,
-    /// The flat scalars that were stored.
-    pub values: Vec<Value>,
-    /// The declaration, or the l-value.
-    pub site: Site,
 }
 
 /// A piece of structured control flow. Values defined inside it leave only as the arguments of jumps, so SSA is
@@ -354,6 +346,18 @@ pub enum Flow {
         /// The loop in the source. Only loops that have one can time out.
         site: Site,
     },
+}
+
+impl Block {
+    /// Calls `visit` with each statement, also of the regions inside, in order.
+    pub fn walk<'f>(&'f self, visit: &mut impl FnMut(&'f Stmt)) {
+        for stmt in &self.stmts {
+            visit(stmt);
+            if let Stmt::Region(region) = stmt {
+                crate::with_stack(|| region.blocks().iter().for_each(|block| block.walk(visit)));
+            }
+        }
+    }
 }
 
 impl Region {

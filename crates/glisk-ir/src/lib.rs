@@ -7,6 +7,7 @@ mod builder;
 mod function;
 mod lifetimes;
 mod lower;
+mod note;
 pub mod passes;
 mod plan;
 pub mod portable;
@@ -19,6 +20,7 @@ pub use lifetimes::Lifetimes;
 pub use lower::{
     Home, Host, LowerError, MAX_DEPTH, MAX_LOCAL_WORDS, MAX_VALUES, OpaqueOp, TextureArgs, flat_layout, lower,
 };
+pub use note::{Instrumented, Note, Noted, Probe, Purpose, Touch};
 pub use plan::{Fuel, Moves, Plan, Step};
 pub use run::{Binding, MAX_WORDS, Pause, Timeout, Watchdog};
 

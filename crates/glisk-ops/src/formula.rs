@@ -33,6 +33,8 @@ pub enum Formula {
     BitfieldExtract, BitfieldInsert, BitfieldReverse, BitCount, FindLsb, FindMsb,
     /// `noise1` to `noise4`, by the size of the result. They give 0.
     Noise(u8),
+    /// Not GLSL: what a 16-bit type holds of the value.
+    Narrow,
 }
 
 impl Formula {
@@ -195,6 +197,7 @@ impl Formula {
             FloatBitsToUint => x.reinterpret(Kind::Uint),
             IntBitsToFloat | UintBitsToFloat => x.reinterpret(Kind::Float),
             Not => !x,
+            Narrow => packing::narrow(x),
             BitfieldReverse => integer::bitfield_reverse(x),
             BitCount => integer::bit_count(x),
             FindLsb => integer::find_lsb(x),

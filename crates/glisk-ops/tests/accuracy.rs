@@ -239,6 +239,9 @@ fn packing() {
             [half::f16::from_f32(x as f32).to_bits().into()]
         );
     }
+    for x in domain(-7e4, 7e4).chain(domain(-1e-4, 1e-4)).chain(domain(-1e38, 1e38)) {
+        assert_eq!(of(Formula::Narrow, x), half::f16::from_f32(x as f32).to_f64());
+    }
     let parts = [-1.0, 0.5, 2.0, 0.2];
     assert_eq!(run(Formula::PackUnorm4x8, Kind::Float, &[&parts]), [0x33ff_8000.into()]);
     assert_eq!(run(Formula::PackSnorm4x8, Kind::Float, &[&parts]), [0x197f_4081.into()]);

@@ -109,7 +109,8 @@ pub(super) fn generate<'a>(cx: &Context<'a>) -> u32 {
 }
 
 fn run<'a>(cx: &Context<'a>, workgroup: &Workgroup, group: [Num<'a>; 3], index: Num<'a>, local: [Num<'a>; 3]) {
-    cx.run_shader(&|id, variable: &'a Variable| {
+    let global = [0, 1, 2].map(|axis| group[axis] * workgroup.size[axis] + local[axis]);
+    cx.run_shader(global, &|id, variable: &'a Variable| {
         if let Some(&(_, start)) = workgroup.starts.iter().find(|(shared, _)| *shared == id) {
             let (memory, layout) = (cx.buffer(slots::EXTRA, Access::Private), flat_layout(cx.types, variable.ty));
             return Home::Memory { memory, base: cx.b.uint(start), layout };
@@ -118,7 +119,7 @@ fn run<'a>(cx: &Context<'a>, workgroup: &Workgroup, group: [Num<'a>; 3], index: 
             Some(BuiltinVariable::NumWorkGroups) => cx.constant(Kind::Uint, constant::GROUPS + axis as u32),
             Some(BuiltinVariable::WorkGroupId) => group[axis],
             Some(BuiltinVariable::LocalInvocationId) => local[axis],
-            Some(BuiltinVariable::GlobalInvocationId) => group[axis] * workgroup.size[axis] + local[axis],
+            Some(BuiltinVariable::GlobalInvocationId) => global[axis],
             _ => index,
         };
         cx.home_of(variable, (0..3).map(component))

@@ -28,7 +28,7 @@ pub(super) fn generate(cx: &Context) {
         let (number, primitive_id) = (first + b.lane(), cx.column(0, Kind::Int, first));
         let [emitted, in_strip] = [b.uint(0); 2].map(|zero| b.var(zero));
         let invocation = Invocation { cx, number, primitive_id, outputs: Outputs::new(cx), emitted, in_strip };
-        b.when(number.lt(cx.invocations()), || cx.run_shader(&invocation));
+        b.when(number.lt(cx.invocations()), || cx.run_shader([primitive_id, b.uint(0), b.uint(0)], &invocation));
         b.store(cx.buffer(slots::EXTRA, Access::Private), Shape::Run, first, emitted.get());
     });
 }

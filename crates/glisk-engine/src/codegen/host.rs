@@ -32,11 +32,12 @@ impl<'a, F: Fn(VariableId, &'a Variable) -> Home<'a>> Io<'a> for F {
 }
 
 impl<'a> Context<'a> {
-    /// Adds the stage's shader to the kernel.
-    pub(super) fn run_shader(&self, io: &dyn Io<'a>) {
+    /// Adds the stage's shader to the kernel. See [`Host::identity`].
+    pub(super) fn run_shader(&self, identity: [Num<'a>; 3], io: &dyn Io<'a>) {
         if let Some(linked) = self.linked {
-            let mut host = StageHost { cx: self, module: &linked.module, io };
-            *self.error.borrow_mut() = glisk_ir::lower(self.b, &self.shared.linked, self.stage, &mut host).err();
+            let mut host = StageHost { cx: self, module: &linked.module, identity, io };
+            *self.error.borrow_mut() =
+                glisk_ir::lower(self.b, &self.shared.linked, self.stage, self.narrow, &mut host).err();
         }
     }
 
@@ -85,6 +86,7 @@ impl<'a> Context<'a> {
 struct StageHost<'a, 'cx> {
     cx: &'cx Context<'a>,
     module: &'a glisk_sema::Module,
+    identity: [Num<'a>; 3],
     io: &'cx dyn Io<'a>,
 }
 
@@ -99,6 +101,10 @@ impl<'a> Host<'a> for StageHost<'a, '_> {
 
     fn alive(&self) -> Option<Var<'a>> {
         self.io.alive()
+    }
+
+    fn identity(&self) -> [Num<'a>; 3] {
+        self.identity.map(|word| word.to(Kind::Uint))
     }
 
     fn opaque(&mut self, index: usize, operation: &OpaqueOp<'a>, result: Type) -> Vec<Num<'a>> {

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use self::interface::Interface;
 use self::texture::OpaqueKey;
 use crate::program::Shared;
-use crate::{Compare, Error, Result};
+use crate::{Compare, Error, Instruments, Result};
 
 /// The most lanes that a batch can have. Lists that are read or written a batch at a time are padded to this.
 pub const MAX_LANES: u32 = 64;
@@ -40,7 +40,7 @@ pub enum Variant {
 }
 
 impl Variant {
-    fn stage(&self) -> Stage {
+    pub fn stage(&self) -> Stage {
         match self {
             Self::Vertex(_) => Stage::Vertex,
             Self::Control => Stage::TessControl,
@@ -60,8 +60,13 @@ pub struct Generated {
     pub opaques: Vec<usize>,
 }
 
-pub fn generate(shared: &Shared, variant: &Variant, opaques: &[OpaqueKey]) -> Result<Generated> {
-    let (b, stage) = (Builder::new(), variant.stage());
+pub fn generate(
+    shared: &Shared,
+    variant: &Variant,
+    opaques: &[OpaqueKey],
+    instruments: &Instruments,
+) -> Result<Generated> {
+    let (b, stage) = (if instruments.probe.is_some() { Builder::annotated() } else { Builder::new() }, variant.stage());
     let linked = shared.linked.stage(stage);
     let cx = Context {
         b: &b,
@@ -70,6 +75,7 @@ pub fn generate(shared: &Shared, variant: &Variant, opaques: &[OpaqueKey]) -> Re
         stage,
         linked,
         layout: linked.map(|linked| linked.module.layout).unwrap_or_default(),
+        narrow: instruments.narrow.iter().find(|(of, _)| *of == stage).map_or(&[], |(_, narrow)| narrow),
         opaques,
         used_opaques: RefCell::default(),
         buffers: RefCell::default(),
@@ -100,6 +106,7 @@ pub struct Context<'a> {
     /// `None` for the fragment stage of a program that has no fragment shader.
     linked: Option<&'a LinkedStage>,
     layout: StageLayout,
+    narrow: &'a [bool],
     opaques: &'a [OpaqueKey],
     used_opaques: RefCell<Vec<usize>>,
     buffers: RefCell<FxHashMap<u32, Memory>>,

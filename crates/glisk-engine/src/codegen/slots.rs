@@ -21,7 +21,9 @@ pub const EXTRA: u32 = 5;
 pub const CURSOR: u32 = 6;
 pub const DEPTH: u32 = 7;
 pub const STENCIL: u32 = 8;
-pub const FIRST_COLOR: u32 = 9;
+/// The words of a [`Probe`](glisk_ir::Probe).
+pub const PROBE: u32 = 9;
+pub const FIRST_COLOR: u32 = 10;
 /// After this come the program's opaque uniforms, then each element of its blocks, then the draw's attributes.
 pub const FIRST_OPAQUE: u32 = FIRST_COLOR + Framebuffer::MAX_COLORS as u32;
 

@@ -17,20 +17,26 @@ pub(super) fn control<'a>(cx: &Context<'a>) {
     let vertices_out = cx.layout.output_vertices.unwrap_or(1);
     let patch = invocation / vertices_out;
     b.when(invocation.lt(cx.invocations()), || {
-        cx.run_shader(&|id, variable: &'a Variable| match variable.builtin {
-            _ if variable.storage == Storage::Output => {
-                let (slot, record, number) = match variable.per_vertex {
-                    true => (slots::OUTPUT, &cx.outgoing().vertex, patch * vertices_out),
-                    false => (slots::EXTRA, &cx.outgoing().patch, patch),
-                };
-                let (start, layout) = record.layout(cx.types, variable, Some(id));
-                Home::Memory { memory: cx.buffer(slot, Access::Private), base: number * record.stride + start, layout }
+        cx.run_shader([primitive_id, invocation - patch * vertices_out, b.uint(0)], &|id, variable: &'a Variable| {
+            match variable.builtin {
+                _ if variable.storage == Storage::Output => {
+                    let (slot, record, number) = match variable.per_vertex {
+                        true => (slots::OUTPUT, &cx.outgoing().vertex, patch * vertices_out),
+                        false => (slots::EXTRA, &cx.outgoing().patch, patch),
+                    };
+                    let (start, layout) = record.layout(cx.types, variable, Some(id));
+                    Home::Memory {
+                        memory: cx.buffer(slot, Access::Private),
+                        base: number * record.stride + start,
+                        layout,
+                    }
+                }
+                Some(BuiltinVariable::InvocationId) => cx.home_of(variable, [invocation - patch * vertices_out]),
+                Some(BuiltinVariable::PrimitiveId) => cx.home_of(variable, [primitive_id]),
+                Some(BuiltinVariable::PatchVerticesIn) => cx.home_of(variable, [vertices_in]),
+                _ if variable.per_vertex => cx.incoming_home(id, variable, patch * vertices_in, patch),
+                _ => cx.home_of(variable, []),
             }
-            Some(BuiltinVariable::InvocationId) => cx.home_of(variable, [invocation - patch * vertices_out]),
-            Some(BuiltinVariable::PrimitiveId) => cx.home_of(variable, [primitive_id]),
-            Some(BuiltinVariable::PatchVerticesIn) => cx.home_of(variable, [vertices_in]),
-            _ if variable.per_vertex => cx.incoming_home(id, variable, patch * vertices_in, patch),
-            _ => cx.home_of(variable, []),
         });
     });
 }
@@ -46,7 +52,7 @@ pub(super) fn evaluation<'a>(cx: &Context<'a>) {
             [0, 1, 2, 3, 4].map(|column| cx.column(column, Kind::Uint, first));
         let outputs = Outputs::new(cx);
         b.when((first + b.lane()).lt(cx.invocations()), || {
-            cx.run_shader(&|id, variable: &'a Variable| match variable.builtin {
+            cx.run_shader([primitive_id, b.uint(0), b.uint(0)], &|id, variable: &'a Variable| match variable.builtin {
                 _ if variable.storage == Storage::Output => outputs.home(id),
                 Some(BuiltinVariable::TessCoord) => cx.home_of(variable, [u, v, w]),
                 Some(BuiltinVariable::PrimitiveId) => cx.home_of(variable, [primitive_id]),

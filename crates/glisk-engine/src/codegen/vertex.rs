@@ -32,7 +32,7 @@ pub(super) fn generate<'a>(cx: &Context<'a>, fetches: &[Fetch]) {
         let [id, instance] = [0, 1].map(|column| cx.column(column, Kind::Uint, first));
         let (vertex, outputs) = (Vertex { cx, fetches, id, instance }, Outputs::new(cx));
         b.when((first + b.lane()).lt(cx.invocations()), || {
-            cx.run_shader(&|id, variable: &'a Variable| match variable.storage {
+            cx.run_shader([id, instance, b.uint(0)], &|id, variable: &'a Variable| match variable.storage {
                 Storage::Output => outputs.home(id),
                 _ => {
                     let port = cx.shared.linked.attributes.iter().find(|port| port.variable == id);

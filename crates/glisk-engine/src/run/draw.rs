@@ -207,7 +207,10 @@ struct Shader<'a> {
 impl Shade for Shader<'_> {
     fn quads(&mut self, quads: &mut Quads) -> Result<()> {
         let [Some(runner), _] = &mut self.runners else { unreachable!("the bins say that there are small shapes") };
-        runner.run(&[(slots::WORK, quads.take(runner.kernel.lanes()).into()), (slots::INPUT, self.records.into())])
+        runner.run(&[
+            (slots::WORK, quads.take(runner.compiled.kernel.lanes()).into()),
+            (slots::INPUT, self.records.into()),
+        ])
     }
 
     fn blocks(&mut self, work: &[u32]) -> Result<()> {

@@ -10,7 +10,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glisk_ir::{Binding, Pause};
+use glisk_ir::{Binding, Instrumented, Pause};
 use glisk_jit::{Frame, Kernel};
 use glisk_sema::LinkedStage;
 use glisk_syntax::Stage;
@@ -22,12 +22,19 @@ use crate::codegen::texture::OpaqueKey;
 use crate::codegen::{self, Variant};
 use crate::{Device, Error, Program, Result, Texture};
 
-/// A kernel, with the opaque uniforms that it uses.
-type Compiled = Arc<(Kernel, Vec<usize>)>;
+/// A kernel, with what it needs besides a pass's resources.
+struct Compiled {
+    kernel: Kernel,
+    /// The opaque uniforms that it uses.
+    opaques: Vec<usize>,
+    probe_words: Arc<Box<[AtomicU32]>>,
+    /// Held while it runs, if only one thread at a time may run it.
+    turn: Option<Mutex<()>>,
+}
 
 /// The kernels of one program, by everything that is compiled into them.
 #[derive(Default)]
-pub struct Cache(Mutex<FxHashMap<(glisk_jit::Backend, Variant, Vec<OpaqueKey>), Compiled>>);
+pub struct Cache(Mutex<FxHashMap<(glisk_jit::Backend, Variant, Vec<OpaqueKey>), Arc<Compiled>>>);
 
 impl fmt::Debug for Cache {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -65,25 +72,34 @@ impl<'a> Pass<'a> {
 
     /// Finds or makes a kernel, and checks that what it uses is bound.
     pub fn kernel(&self, variant: Variant) -> Result<StageKernel<'_>> {
-        let shared = &self.program.shared;
-        let cache = || shared.kernels.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = || self.program.kernels.1.0.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (self.device.backend, variant, self.opaques.clone());
         let cached = cache().get(&key).cloned();
         let compiled = match cached {
             Some(compiled) => compiled,
             None => {
-                let generated = codegen::generate(shared, &key.1, &self.opaques)?;
-                let options =
-                    glisk_jit::Options { backend: key.0, max_lanes: generated.max_lanes, ..Default::default() };
-                let kernel =
-                    Kernel::compile(&generated.function, options).map_err(|error| Error::Limit(error.to_string()))?;
-                cache().entry(key).or_insert(Arc::new((kernel, generated.opaques))).clone()
+                let compiled = Arc::new(self.compile(&key.1)?);
+                cache().entry(key).or_insert(compiled).clone()
             }
         };
-        match self.problems.iter().find(|(opaque, _)| compiled.1.contains(opaque)) {
+        match self.problems.iter().find(|(opaque, _)| compiled.opaques.contains(opaque)) {
             Some((_, problem)) => Err(Error::Binding(problem.clone())),
             None => Ok(StageKernel { pass: self, compiled }),
         }
+    }
+
+    fn compile(&self, variant: &Variant) -> Result<Compiled> {
+        let instruments = self.program.instruments();
+        let codegen::Generated { function, max_lanes, opaques } =
+            codegen::generate(&self.program.shared, variant, &self.opaques, instruments)?;
+        let probed = match &instruments.probe {
+            Some(probe) => probe.instrument(&function, self.program.linked(), variant.stage(), slots::PROBE),
+            None => Instrumented { function, words: Arc::default(), is_exclusive: false, max_lanes },
+        };
+        let max_lanes = max_lanes.min(probed.max_lanes);
+        let options = glisk_jit::Options { backend: self.device.backend, max_lanes, ..Default::default() };
+        let kernel = Kernel::compile(&probed.function, options).map_err(|error| Error::Limit(error.to_string()))?;
+        Ok(Compiled { kernel, opaques, probe_words: probed.words, turn: probed.is_exclusive.then(Mutex::default) })
     }
 }
 
@@ -96,23 +112,23 @@ impl Drop for Pass<'_> {
 /// A kernel with the resources of a pass.
 pub struct StageKernel<'a> {
     pass: &'a Pass<'a>,
-    compiled: Compiled,
+    compiled: Arc<Compiled>,
 }
 
 impl StageKernel<'_> {
     pub fn lanes(&self) -> u32 {
-        self.compiled.0.lanes()
+        self.compiled.kernel.lanes()
     }
 
     /// What one thread needs to run it.
     pub fn runner(&self) -> Runner<'_> {
-        Runner { kernel: &self.compiled.0, pass: self.pass, frames: Vec::new(), cursor: Default::default() }
+        Runner { compiled: &self.compiled, pass: self.pass, frames: Vec::new(), cursor: Default::default() }
     }
 }
 
 /// A kernel with one thread's frames.
 pub struct Runner<'a> {
-    kernel: &'a Kernel,
+    compiled: &'a Compiled,
     pass: &'a Pass<'a>,
     frames: Vec<Frame>,
     cursor: [AtomicU32; cursor::LEN],
@@ -126,11 +142,16 @@ impl Runner<'_> {
 
     /// Runs a batch at a time, each up to its next barrier, until all the invocations have ended.
     pub fn run_together(&mut self, invocations: u32, buffers: &[(u32, Binding)]) -> Result<()> {
-        let Self { kernel, pass, frames, cursor } = self;
+        let Self { compiled: Compiled { kernel, probe_words, turn, .. }, pass, frames, cursor } = self;
+        let _turn = turn.as_ref().map(Mutex::lock);
         let mut bindings: SmallVec<Binding, 32> = pass.buffers.iter().copied().collect();
         let fixed =
             [(slots::UNIFORMS, Binding::Read(&pass.uniforms)), (slots::CONSTANTS, Binding::Read(&pass.constants))];
-        for &(slot, buffer) in fixed.iter().chain(buffers).chain(&[(slots::CURSOR, Binding::Write(cursor))]) {
+        for &(slot, buffer) in fixed
+            .iter()
+            .chain(buffers)
+            .chain(&[(slots::CURSOR, Binding::Write(cursor)), (slots::PROBE, Binding::Write(probe_words))])
+        {
             bindings[slot as usize] = buffer;
         }
         let batches = invocations.div_ceil(kernel.lanes());

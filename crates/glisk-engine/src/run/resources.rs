@@ -19,6 +19,7 @@ type Found<T> = Result<T, String>;
 impl<'a> Pass<'a> {
     pub fn new(device: &'a Device, program: &'a Program, bindings: &'a Bindings) -> Result<Self> {
         let linked = program.linked();
+        program.instruments().probe.iter().for_each(|probe| probe.begin_pass());
         let mut pass = Self {
             device,
             program,

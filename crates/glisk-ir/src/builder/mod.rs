@@ -6,9 +6,8 @@ mod memory;
 mod quad;
 mod ssa;
 
-use crate::{Argument, Call, Code, Function, Inst, Name, Origin, Site, Stmt, Value, Width};
+use crate::{Argument, Call, Code, Function, Inst, Note, Noted, Origin, Site, Stmt, Value, Width};
 use glisk_ops::{Formula, Kind, Machine, Num, Op, Tensor};
-use glisk_sema::VariableId;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Deref;
@@ -50,6 +49,7 @@ pub struct Builder {
 struct State {
     function: Function,
     mode: Mode,
+    is_annotated: bool,
     site: Site,
     /// The function's body, and the regions around the place where code is being added.
     open: Vec<flow::Open>,
@@ -81,6 +81,13 @@ impl Builder {
         Self::start(Function { sites: vec![Origin::default()], ..Function::default() }, Mode::Source)
     }
 
+    /// Starts a new function for instruments: it keeps notes, and each unwritten value has its own site.
+    pub fn annotated() -> Self {
+        let mut builder = Self::new();
+        builder.state.get_mut().is_annotated = true;
+        builder
+    }
+
     /// Starts an empty function with the memories and sites of `source`.
     pub fn rewriting(source: &Function, mode: Mode) -> Self {
         let Function { memories, sites, masked, .. } = source;
@@ -93,6 +100,7 @@ impl Builder {
         let mut state = State {
             function,
             mode,
+            is_annotated: false,
             site: Site::default(),
             open: vec![flow::Open::body()],
             loops: Vec::new(),
@@ -175,11 +183,18 @@ impl Builder {
         nums
     }
 
-    /// Records that a source variable, or a part of it, now holds `values`.
-    pub fn name(&self, variable: VariableId, values: &[Num]) {
+    /// Whether notes are kept.
+    pub fn is_annotated(&self) -> bool {
+        self.state.borrow().is_annotated
+    }
+
+    /// Adds a note, if they are kept.
+    pub fn note(&self, what: Noted, values: &[Num]) {
         let state = &mut *self.state.borrow_mut();
-        let values = values.iter().map(|&value| value.into()).collect();
-        state.push(Stmt::Name(Box::new(Name { variable, values, site: state.site })));
+        if state.is_annotated {
+            let values = values.iter().map(|&value| (value.kind(), value.into())).collect();
+            state.push(Stmt::Note(Box::new(Note { what, values, site: state.site })));
+        }
     }
 }
 
@@ -234,6 +249,7 @@ impl State {
         }
         if let Some(&value) = self.equal.get(&(code, width, args))
             && self.is_available(value)
+            && !(self.is_annotated && code == Code::Unwritten)
         {
             return value;
         }

@@ -2,7 +2,7 @@
 
 use super::place::{Address, At, Flat, Place, Root, Step};
 use super::{Lowering, Scalars};
-use crate::{Memory, Shape};
+use crate::{Memory, Noted, Shape, Touch};
 use glisk_ops::{Kind, Num};
 use glisk_sema::{Constant, Storage, Type, TypeKind};
 use rustc_hash::FxHashMap;
@@ -43,6 +43,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
                 let leaves = self.leaves(*address, place.ty);
                 for (i, &value) in values.iter().enumerate() {
                     let (leaf, _) = leaves[part(i)];
+                    self.note_touch(leaf, Touch::Write, &[value]);
                     for (memory, chosen) in self.writable(leaf) {
                         self.b.store_if(chosen, memory, leaf.word, value);
                     }
@@ -133,7 +134,18 @@ impl<'a, 'p> Lowering<'a, 'p> {
             return self.opaque_in_struct(&self.module[address.variable], address.slot);
         }
         let kind = ty.numeric().map_or(Kind::Uint, |numeric| numeric.scalar.kind());
+        self.note_touch(address, Touch::Read, &[]);
         self.choose(address, kind, |memory| self.b.load(memory, Shape::Lane, kind, address.word))
+    }
+
+    pub(super) fn note_touch(&self, address: Address<'a, 'p>, touch: Touch, value: &[Num<'a>]) {
+        if self.b.is_annotated() && matches!(self.module[address.variable].storage, Storage::Buffer | Storage::Shared) {
+            let happens = self.enabled() & address.valid & address.word.lt(NOWHERE);
+            self.b.note(
+                Noted::Touched(address.variable, touch),
+                &[&[address.word, address.which, happens], value].concat(),
+            );
+        }
     }
 
     /// What `read` gives for the memory that the address is in.

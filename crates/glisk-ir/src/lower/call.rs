@@ -8,7 +8,7 @@ use glisk_sema::{Direction, Expr, ExprId, FunctionId, Storage, Type, VariableId}
 
 /// An evaluated argument.
 enum Argument<'a, 'p> {
-    /// A constant that the function does not change. It is not copied, as it may be a long table.
+    /// A constant that the function does not change.
     Constant(Place<'a, 'p>),
     Copied {
         value: Option<Scalars<'a>>,
@@ -21,16 +21,17 @@ impl<'a, 'p> Lowering<'a, 'p> {
         let function = &self.module[id];
         let evaluated = function.parameters.iter().zip(args).map(|(&parameter, &arg)| self.argument(parameter, arg));
         let evaluated: Vec<Argument> = evaluated.collect::<Result<_>>()?;
+        let result = self.variables(function.result);
+        // Until the function's own scope opens, nothing jumps.
+        let frame = Frame { call, result, on_return: self.end, on_break: self.end, on_continue: self.end };
+        let caller = self.frame.replace(frame);
         for (&parameter, argument) in function.parameters.iter().zip(&evaluated) {
             match argument {
-                Argument::Constant(place) => self.places[parameter.index()] = Some(place.clone()),
+                Argument::Constant(place) => self.bind_constant(parameter, place.clone()),
                 Argument::Copied { value, .. } => self.declare(parameter, value.as_deref()),
             }
         }
-
-        let result = self.variables(function.result);
-        let end = self.b.begin_scope();
-        let caller = self.frame.replace(Frame { call, result, on_return: end, on_break: end, on_continue: end });
+        self.frame().on_return = self.b.begin_scope();
         function.body.map(|body| self.stmt(body)).transpose()?;
         self.b.end();
         let result = std::mem::replace(&mut self.frame, caller).map(|frame| read(&frame.result));
@@ -52,16 +53,16 @@ impl<'a, 'p> Lowering<'a, 'p> {
         Ok(match declared.storage {
             Storage::Parameter(Direction::Out) => Argument::Copied { value: None, back_to: Some(place) },
             Storage::Parameter(Direction::InOut) => {
-                Argument::Copied { value: Some(self.load(&place)), back_to: Some(place) }
+                Argument::Copied { value: Some(self.read_as(arg, &place)), back_to: Some(place) }
             }
             _ if place.is_constant() && !declared.written => Argument::Constant(place),
-            _ => Argument::Copied { value: Some(self.load(&place)), back_to: None },
+            _ => Argument::Copied { value: Some(self.read_as(arg, &place)), back_to: None },
         })
     }
 
     /// Calls whichever function the uniform picks. One that picks none gives an unwritten value.
     pub(super) fn call_subroutine(&mut self, call: &Expr, uniform: ExprId, args: &[ExprId]) -> Result<Scalars<'a>> {
-        let (picked, result, site) = (self.scalar(uniform)?, self.variables(call.ty), self.site(call.span, None));
+        let (picked, result, site) = (self.scalar(uniform)?, self.variables(call.ty), self.site(call.span));
         for (id, function) in self.module.functions.iter() {
             if let Some(subroutine) = &function.subroutine
                 && let Some(index) = subroutine.index

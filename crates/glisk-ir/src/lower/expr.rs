@@ -2,8 +2,9 @@
 
 use super::place::{At, Place};
 use super::{LowerError, Lowering, Result, Scalars, assign, read};
+use crate::{Noted, Purpose};
 use glisk_ops::{Kind, Num, Operator, Tensor};
-use glisk_sema::{Expr, ExprId, ExprKind, Numeric, Scalar, Type};
+use glisk_sema::{Builtin, Expr, ExprId, ExprKind, Numeric, Scalar, Type};
 
 /// An operand of `+` or `-`. A product stays apart, so that it can be fused.
 enum Term<'a> {
@@ -27,16 +28,44 @@ impl<'a, 'p> Lowering<'a, 'p> {
         check_type(expr)?;
         self.spend(expr.span, self.types.scalar_count(expr.ty) as usize / 4)?;
         if let Some(constants) = self.module.value(id) {
-            return Ok(constants.iter().map(|constant| constant.on(&**self.b)).collect());
+            let scalars = constants.iter().map(|constant| constant.on(&**self.b));
+            let is_narrow = self.narrows_literals || self.is_narrow(id);
+            return Ok(scalars.map(|x| if is_narrow { glisk_ops::math::packing::narrow(x) } else { x }).collect());
         }
-        let outer = self.b.set_site(self.site(expr.span, expr.precision));
-        let scalars = self.descend(expr.span, |this| this.evaluate(id, expr));
+        let outer = self.b.set_site(self.site(expr.span));
+        let is_arithmetic = matches!(
+            expr.kind,
+            ExprKind::Binary { .. } | ExprKind::Assign { .. } | ExprKind::Builtin { function: Builtin::Formula(_), .. }
+        );
+        let narrows_literals = is_arithmetic && self.is_narrow(id);
+        let around = std::mem::replace(&mut self.narrows_literals, narrows_literals);
+        let scalars = self.descend(expr.span, |this| this.evaluate(id, expr)).map(|scalars| self.fitted(id, scalars));
+        self.narrows_literals = around;
         self.b.set_site(outer);
         scalars
     }
 
     pub(super) fn scalar(&mut self, id: ExprId) -> Result<Num<'a>> {
         Ok(self.expr(id)?[0])
+    }
+
+    /// Evaluates an expression that is part of a statement.
+    pub(super) fn noted(&mut self, id: ExprId, purpose: Purpose) -> Result<Scalars<'a>> {
+        let (expr, scalars) = (&self.module[id], self.expr(id)?);
+        let is_stored = matches!(expr.kind, ExprKind::Assign { .. } | ExprKind::Step { .. } | ExprKind::Sequence(_));
+        if !(purpose == Purpose::Statement && is_stored) && !scalars.is_empty() {
+            self.note_at(expr.span, Noted::Computed(purpose, expr.ty), &scalars);
+        }
+        Ok(scalars)
+    }
+
+    /// Reads `place`, which is that of the expression.
+    pub(super) fn read_as(&mut self, id: ExprId, place: &Place<'a, 'p>) -> Scalars<'a> {
+        let outer = self.b.set_site(self.site(self.module[id].span));
+        let values = self.load(place);
+        let values = self.fitted(id, values);
+        self.b.set_site(outer);
+        values
     }
 
     pub(super) fn tensor(&mut self, id: ExprId) -> Result<Tensor<'a>> {
@@ -49,7 +78,9 @@ impl<'a, 'p> Lowering<'a, 'p> {
                 let place = self.place(id)?;
                 self.load(&place)
             }
-            ExprKind::Length(array) => [self.length(array)?].into_iter().collect(),
+            ExprKind::Length(array) => {
+                self.place(array).map(|place| [self.count(&place).to(Kind::Int)].into_iter().collect())?
+            }
             ExprKind::Convert(operand) => converted(expr.ty, &self.expr(operand)?),
             ExprKind::Construct(args) => self.construct(expr.ty, &self.module[args])?,
             ExprKind::Negate(operand) => self.expr(operand)?.iter().map(|&x| -x).collect(),
@@ -74,9 +105,9 @@ impl<'a, 'p> Lowering<'a, 'p> {
                 if postfix { old } else { new }
             }
             ExprKind::Sequence(parts) => self.module[parts].iter().try_fold(Scalars::new(), |_, &p| self.expr(p))?,
-            ExprKind::Call { function, args } => self.call(function, &self.module[args], self.site(expr.span, None))?,
+            ExprKind::Call { function, args } => self.call(function, &self.module[args], self.site(expr.span))?,
             ExprKind::CallSubroutine { uniform, args } => self.call_subroutine(expr, uniform, &self.module[args])?,
-            ExprKind::Builtin { function, args, .. } => self.builtin(function, &self.module[args], expr.ty)?,
+            ExprKind::Builtin { function, args, .. } => self.builtin(function, &self.module[args], id)?,
             ExprKind::Literal | ExprKind::Error => unreachable!("a literal has a value, and a program has no errors"),
         })
     }
@@ -108,7 +139,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
         if let ExprKind::Binary { op: Operator::Mul, left, right } = expr.kind
             && matches!(user, Operator::Add | Operator::Sub)
             && expr.ty.numeric().is_some_and(|numeric| numeric.scalar.is_float())
-            && !(self.survey.precise || is_matrix(left) || is_matrix(right))
+            && !(self.is_as_written() || is_matrix(left) || is_matrix(right))
             && expr.value.is_empty()
         {
             return Ok(Term::Product(self.tensor(left)?, self.tensor(right)?));
@@ -122,7 +153,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
             None => self.expr(value)?,
             Some(op) => {
                 let operand = self.term(op, value)?;
-                combine(op, Term::Value(shaped(self.module[target].ty, self.load(&place))), operand)
+                combine(op, Term::Value(shaped(self.module[target].ty, self.read_as(target, &place))), operand)
             }
         };
         self.store_named(target, &place, &new);
@@ -131,10 +162,17 @@ impl<'a, 'p> Lowering<'a, 'p> {
 
     /// Writes to `place`, which is that of the l-value `target`.
     pub(super) fn store_named(&mut self, target: ExprId, place: &Place<'a, 'p>, values: &[Num<'a>]) {
-        let outer = self.b.set_site(self.site(self.module[target].span, self.module[target].precision));
-        self.store(place, values);
-        if let Some(variable) = self.module.root_variable(target) {
-            self.b.name(variable, values);
+        let outer = self.b.set_site(self.site(self.module[target].span));
+        let mut values = self.fitted(target, values.iter().copied().collect());
+        self.store(place, &values);
+        if let Some(variable) = self.module.root_variable(target).filter(|_| self.b.is_annotated()) {
+            if let Some(whole @ Place { at: At::Flat(_), .. }) = self.places[variable.index()].clone()
+                && self.types.scalar_count(whole.ty) <= 16
+                && !matches!(self.module[target].kind, ExprKind::Variable(_))
+            {
+                values.extend(self.load(&whole));
+            }
+            self.b.note(Noted::Assigned(variable, self.module[target].ty), &values);
         }
         self.b.set_site(outer);
     }
@@ -143,17 +181,6 @@ impl<'a, 'p> Lowering<'a, 'p> {
         let Some(numeric) = ty.numeric() else { return Ok(self.all(args)?.into()) };
         let args: Vec<Tensor> = args.iter().map(|&arg| self.tensor(arg)).collect::<Result<_>>()?;
         Ok(numeric.construct(&args).iter().copied().collect())
-    }
-
-    fn length(&mut self, array: ExprId) -> Result<Num<'a>> {
-        let place = self.place(array)?;
-        Ok(match (self.types.indexed(self.module[array].ty), place.at) {
-            (Some((_, None)), At::Memory(address)) => {
-                let words = self.choose(address, Kind::Uint, |buffer| self.b.length(buffer));
-                ((words.max(address.word) - address.word) / address.view.element().0).to(Kind::Int)
-            }
-            (indexed, _) => self.b.uint(indexed.and_then(|(_, count)| count).unwrap_or(1)).to(Kind::Int),
-        })
     }
 }
 

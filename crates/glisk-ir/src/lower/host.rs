@@ -16,6 +16,9 @@ pub trait Host<'a> {
     /// For a fragment shader: whether the lane is a real fragment and not a helper. `discard` clears it.
     fn alive(&self) -> Option<Var<'a>>;
 
+    /// Three `uint`s that tell instruments which invocation a lane is.
+    fn identity(&self) -> [Num<'a>; 3];
+
     /// Carries out an operation on the sampler, image or atomic counter at this index in
     /// [`Program::opaques`](glisk_sema::Program::opaques). Gives as many scalars as `result` has.
     fn opaque(&mut self, index: usize, operation: &OpaqueOp<'a>, result: Type) -> Vec<Num<'a>>;

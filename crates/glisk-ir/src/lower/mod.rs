@@ -5,15 +5,16 @@ mod builtin;
 mod call;
 mod expr;
 mod host;
+mod narrow;
 mod opaque;
 mod place;
 mod size;
 mod stmt;
 mod survey;
 
-use crate::{Builder, Exit, Origin, Site, Var};
+use crate::{Builder, Exit, Noted, Origin, Site, Var};
 use glisk_ops::{Kind, Num};
-use glisk_sema::{Module, Precision, Program, Type, Types};
+use glisk_sema::{Module, Program, Storage, Type, Types};
 use glisk_syntax::{Span, Stage};
 use place::Place;
 use smallvec::SmallVec;
@@ -45,15 +46,28 @@ type Scalars<'a> = SmallVec<Num<'a>, 4>;
 
 /// Writes one invocation of a stage of `program`: its global initialisers, then `main`.
 ///
+/// `narrow` says which expressions, by their indices, compute in 16 bits. It is empty for full precision.
+///
 /// # Errors
 /// If the shader is past a limit or uses a type that the CPU does not run. The builder is then of no more use.
 ///
 /// # Panics
 /// If the program has no such stage.
-pub fn lower<'a>(b: &'a Builder, program: &Program, stage: Stage, host: &mut dyn Host<'a>) -> Result<()> {
+pub fn lower<'a>(
+    b: &'a Builder,
+    program: &Program,
+    stage: Stage,
+    narrow: &[bool],
+    host: &mut dyn Host<'a>,
+) -> Result<()> {
     let module = &program.stage(stage).expect("the program has the stage").module;
     let survey = Survey::new(module);
     let homes = survey.homes(b, module, host)?;
+    let alive = host.alive();
+    b.begin_scope();
+    if b.is_annotated() {
+        b.note(Noted::Start, &[&[alive.map_or(b.bool(true), Var::get)][..], &host.identity()].concat());
+    }
     let mut lowering = Lowering {
         b,
         program,
@@ -61,7 +75,9 @@ pub fn lower<'a>(b: &'a Builder, program: &Program, stage: Stage, host: &mut dyn
         types: &module.types,
         survey: &survey,
         homes: &homes,
-        alive: host.alive(),
+        alive,
+        narrow,
+        narrows_literals: false,
         host,
         places: vec![None; homes.len()],
         tables: access::Tables::default(),
@@ -78,6 +94,10 @@ pub fn lower<'a>(b: &'a Builder, program: &Program, stage: Stage, host: &mut dyn
         lowering.call(main, &[], Site::default())?;
     }
     b.end();
+    if stage != Stage::Geometry {
+        lowering.note_outputs();
+    }
+    b.end();
     b.set_site(Site::default());
     Ok(())
 }
@@ -91,6 +111,9 @@ struct Lowering<'a, 'p> {
     homes: &'p [Option<Home<'a>>],
     host: &'p mut dyn Host<'a>,
     alive: Option<Var<'a>>,
+    narrow: &'p [bool],
+    /// Whether the operation that is being evaluated is narrow, so that its literal operands are too.
+    narrows_literals: bool,
     /// What each variable stands for now. There is no recursion, so one entry each is enough.
     places: Vec<Option<Place<'a, 'p>>>,
     tables: access::Tables,
@@ -112,9 +135,35 @@ struct Frame<'a> {
 }
 
 impl<'a> Lowering<'a, '_> {
-    fn site(&self, span: Span, precision: Option<Precision>) -> Site {
+    fn site(&self, span: Span) -> Site {
         let caller = self.frame.as_ref().map_or_else(Site::default, |frame| frame.call);
-        self.b.site(Origin { span, caller, precision, precise: self.survey.precise })
+        self.b.site(Origin { span, caller, precise: self.is_as_written() })
+    }
+
+    /// Whether arithmetic is neither fused nor reordered. Narrow arithmetic rounds after every operation.
+    fn is_as_written(&self) -> bool {
+        self.survey.precise || !self.narrow.is_empty()
+    }
+
+    fn note_at(&self, span: Span, what: Noted, values: &[Num<'a>]) {
+        if self.b.is_annotated() {
+            let outer = self.b.set_site(self.site(span));
+            self.b.note(what, values);
+            self.b.set_site(outer);
+        }
+    }
+
+    fn note_outputs(&self) {
+        for (id, variable) in self.module.variables.iter().filter(|_| self.b.is_annotated()) {
+            if let (Storage::Output, Some(Home::Variables(scalars))) = (variable.storage, &self.homes[id.index()]) {
+                let main = self.module.main.map_or(variable.span, |main| self.module[main].span);
+                self.note_at(
+                    if variable.span.is_none() { main } else { variable.span },
+                    Noted::Output(id),
+                    &read(scalars),
+                );
+            }
+        }
     }
 
     /// Takes one step down the tree, within the limits.

@@ -2,9 +2,12 @@
 
 use super::place::Place;
 use super::{Lowering, OpaqueOp, Result, Scalars, TextureArgs, assign, read};
-use crate::Shape;
+use crate::{Noted, Shape};
 use glisk_ops::{Kind, Num};
-use glisk_sema::{AtomicOp, Builtin, ExprId, Lookup, OpaqueUniform, Reference, Storage, TextureType, Type, Variable};
+use glisk_sema::{
+    Access, AtomicOp, Builtin, Dimension, ExprId, Lookup, OpaqueUniform, Reference, Scalar, Storage, TextureType, Type,
+    Variable,
+};
 
 impl<'a, 'p> Lowering<'a, 'p> {
     fn opaques_of(&self, uniform: &Variable) -> impl Iterator<Item = (&'p OpaqueUniform, u32)> {
@@ -35,13 +38,13 @@ impl<'a, 'p> Lowering<'a, 'p> {
             _ => self.operation(function, texture, &args[1..])?,
         };
         let mut value = match handle.known() {
-            Some(index) => self.host.opaque(index as usize, &operation, ty).into_iter().collect(),
+            Some(index) => self.operate(index as usize, &operation, texture, ty).into_iter().collect(),
             None => {
-                let result = self.variables(ty);
+                let (b, result) = (self.b, self.variables(ty));
                 for (index, candidate) in self.program.opaques.iter().enumerate() {
                     if Some(candidate.opaque) == opaque && self.program.uniforms[candidate.uniform as usize].used {
-                        let run = || assign(&result, &self.host.opaque(index, &operation, ty));
-                        self.b.when(handle.eq(index as u32), run);
+                        let run = || assign(&result, &self.operate(index, &operation, texture, ty));
+                        b.when(handle.eq(index as u32), run);
                     }
                 }
                 read(&result)
@@ -51,6 +54,48 @@ impl<'a, 'p> Lowering<'a, 'p> {
             value[0] -= 1;
         }
         Ok(value)
+    }
+
+    fn operate(
+        &mut self,
+        index: usize,
+        operation: &OpaqueOp<'a>,
+        texture: Option<TextureType>,
+        ty: Type,
+    ) -> Vec<Num<'a>> {
+        if self.b.is_annotated() {
+            self.note_operation(index, operation, texture.filter(|texture| texture.dimension != Dimension::Cube));
+        }
+        self.hosted(|host| host.opaque(index, operation, ty))
+    }
+
+    /// Whole coordinates are indices into the texture, unless it is `None`.
+    fn note_operation(&mut self, index: usize, operation: &OpaqueOp<'a>, texture: Option<TextureType>) {
+        let (coordinate, level) = match operation {
+            OpaqueOp::Texture(Lookup { access: Access::Fetch, .. }, args) if args.offset.is_empty() => {
+                (&args.coordinate, args.level)
+            }
+            OpaqueOp::Texture(lookup, args) => {
+                if lookup.access == Access::Implicit && self.alive.is_some() {
+                    self.b.note(Noted::Neighbours, &[]);
+                }
+                return self.b.note(Noted::Used, &args.coordinate);
+            }
+            OpaqueOp::Store { coordinate, texel, .. } => {
+                self.b.note(Noted::Used, texel);
+                (coordinate, None)
+            }
+            OpaqueOp::Load { coordinate, .. } | OpaqueOp::Atomic { coordinate, .. } => (coordinate, None),
+            _ => return,
+        };
+        if texture.is_some() {
+            let size = Type::vector(Scalar::Int, coordinate.len() as u8);
+            for (&at, size) in
+                coordinate.iter().zip(self.hosted(|host| host.opaque(index, &OpaqueOp::Size { level }, size)))
+            {
+                self.b.note(Noted::Index, &[at, size.to(Kind::Uint)]);
+            }
+        }
     }
 
     fn operation(&mut self, function: Builtin, texture: Option<TextureType>, args: &[ExprId]) -> Result<OpaqueOp<'a>> {

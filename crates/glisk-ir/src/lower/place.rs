@@ -1,7 +1,7 @@
 //! Places: variables and their parts, whose indices have been evaluated but which are not yet read or written.
 
 use super::{Home, Lowering, Result};
-use crate::{Memory, Var};
+use crate::{Memory, Noted, Var};
 use glisk_ops::{Kind, Num};
 use glisk_sema::{BuiltinVariable, Constant, ExprId, ExprKind, Layout, Parts, Storage, Type, VariableId};
 use smallvec::SmallVec;
@@ -123,6 +123,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
             ExprKind::Member { base, index } => this.place(base).map(|base| this.member(base, index, expr.ty)),
             ExprKind::Index { base, index } => {
                 let (base, index) = (this.place(base)?, this.scalar(index)?);
+                this.note_index(&base, index, id);
                 Ok(this.element(base, index.to(Kind::Uint), expr.ty))
             }
             ExprKind::Swizzle { base, swizzle } => {
@@ -132,6 +133,24 @@ impl<'a, 'p> Lowering<'a, 'p> {
             }
             _ => Ok(Place::values(expr.ty, &this.expr(id)?)),
         })
+    }
+
+    fn note_index(&self, base: &Place<'a, 'p>, index: Num<'a>, id: ExprId) {
+        if self.b.is_annotated() {
+            self.note_at(self.module[id].span, Noted::Index, &[index, self.count(base)]);
+        }
+    }
+
+    /// How many elements, columns or components there are, as a `uint`.
+    pub(super) fn count(&self, place: &Place<'a, 'p>) -> Num<'a> {
+        match (&place.swizzle, self.types.indexed(place.ty), &place.at) {
+            (Some(swizzle), ..) => self.b.uint(swizzle.len() as u32),
+            (_, Some((_, None)), At::Memory(address)) => {
+                let words = self.choose(*address, Kind::Uint, |buffer| self.b.length(buffer));
+                (words.max(address.word) - address.word) / address.view.element().0
+            }
+            (_, indexed, _) => self.b.uint(indexed.and_then(|(_, count)| count).unwrap_or(1)),
+        }
     }
 
     fn variable(&self, variable: VariableId) -> Place<'a, 'p> {

@@ -2,7 +2,7 @@
 
 use super::place::{Address, At, Place, Root};
 use super::{Frame, Lowering, Result, Scalars, assign};
-use crate::Shape;
+use crate::{Noted, Purpose, Shape};
 use glisk_ops::{Kind, Num};
 use glisk_sema::{Case, ExprId, Stmt, StmtId, StmtKind, Type, VariableId};
 
@@ -19,9 +19,9 @@ impl<'a, 'p> Lowering<'a, 'p> {
         match stmt.kind {
             StmtKind::Block(stmts) => self.module[stmts].iter().try_for_each(|&stmt| self.stmt(stmt))?,
             StmtKind::Declare { variable, initializer } => self.declaration(variable, initializer)?,
-            StmtKind::Expr(expr) => _ = self.expr(expr)?,
+            StmtKind::Expr(expr) => _ = self.noted(expr, Purpose::Statement)?,
             StmtKind::If { condition, then, otherwise } => {
-                let condition = self.scalar(condition)?;
+                let condition = self.noted(condition, Purpose::Branch)?[0];
                 let arm = |stmt: Option<StmtId>| {
                     move |this: &mut Self| stmt.map_or(Ok(()), |stmt| this.stmt(stmt)).map(|()| Scalars::new())
                 };
@@ -34,10 +34,13 @@ impl<'a, 'p> Lowering<'a, 'p> {
             }
             StmtKind::Break => self.b.jump(self.frame().on_break),
             StmtKind::Continue => self.b.jump(self.frame().on_continue),
-            StmtKind::Discard => self.discard(),
+            StmtKind::Discard => {
+                self.note_at(stmt.span, Noted::Discard, &[]);
+                self.discard();
+            }
             StmtKind::Return(value) => {
                 if let Some(value) = value {
-                    let value = self.expr(value)?;
+                    let value = self.noted(value, Purpose::Return)?;
                     assign(&self.frame().result, &value);
                 }
                 self.b.jump(self.frame().on_return);
@@ -46,7 +49,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
         Ok(())
     }
 
-    fn frame(&mut self) -> &mut Frame<'a> {
+    pub(super) fn frame(&mut self) -> &mut Frame<'a> {
         self.frame.as_mut().expect("only a function has statements that jump")
     }
 
@@ -55,20 +58,30 @@ impl<'a, 'p> Lowering<'a, 'p> {
         self.spend(declared.span, self.types.scalar_count(declared.ty) as usize * 4)?;
         match initializer.map(|initializer| self.place(initializer)).transpose()? {
             Some(constant) if constant.is_constant() && !declared.written => {
-                self.places[variable.index()] = Some(constant);
+                self.bind_constant(variable, constant);
             }
             source => {
-                let values = source.map(|source| self.load(&source));
+                let values = initializer.zip(source).map(|(id, source)| self.read_as(id, &source));
                 self.declare(variable, values.as_deref());
             }
         }
         Ok(())
     }
 
+    /// Lets a variable that is never written stand for a constant, which is not copied as it may be a long table.
+    pub(super) fn bind_constant(&mut self, variable: VariableId, constant: Place<'a, 'p>) {
+        let declared = &self.module[variable];
+        if self.b.is_annotated() && self.types.scalar_count(declared.ty) <= 16 {
+            let values = self.load(&constant);
+            self.note_at(declared.span, Noted::Assigned(variable, declared.ty), &values);
+        }
+        self.places[variable.index()] = Some(constant);
+    }
+
     /// Starts the life of a variable or a parameter.
     pub(super) fn declare(&mut self, variable: VariableId, values: Option<&[Num<'a>]>) {
         let declared = &self.module[variable];
-        let outer = self.b.set_site(self.site(declared.span, declared.qualifiers.precision));
+        let outer = self.b.set_site(self.site(declared.span));
         let place = match (self.home(variable), values) {
             (None, Some(values)) if !declared.written => Place::values(declared.ty, values),
             (None, Some(values)) => {
@@ -85,7 +98,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
             }
         };
         if let Some(values) = values {
-            self.b.name(variable, values);
+            self.b.note(Noted::Assigned(variable, declared.ty), values);
         }
         self.places[variable.index()] = Some(place);
         self.b.set_site(outer);
@@ -113,8 +126,10 @@ impl<'a, 'p> Lowering<'a, 'p> {
         let b = self.b;
         let outer = (self.in_loop, self.frame().on_break, self.frame().on_continue);
         let exit = b.begin_scope();
-        let test = |this: &mut Self, condition| this.scalar(condition).map(|go| b.branch(go, || {}, || b.jump(exit)));
-        b.begin_loop(self.site(stmt.span, None));
+        let test = |this: &mut Self, condition| {
+            this.noted(condition, Purpose::Loop).map(|go| b.branch(go[0], || {}, || b.jump(exit)))
+        };
+        b.begin_loop(self.site(stmt.span));
         before.map(|condition| test(self, condition)).transpose()?;
         (self.in_loop, self.frame().on_break, self.frame().on_continue) = (true, exit, b.begin_scope());
         self.stmt(body)?;
@@ -129,7 +144,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
 
     /// Each case is an `If` that a lane enters by matching it, or by falling out of the case before.
     fn switch(&mut self, selector: ExprId, cases: &[Case]) -> Result<()> {
-        let (b, selector) = (self.b, self.scalar(selector)?);
+        let (b, selector) = (self.b, self.noted(selector, Purpose::Branch)?[0]);
         let mut matches = Vec::new();
         for case in cases {
             matches.push(case.label.map(|label| self.scalar(label)).transpose()?.map(|label| selector.eq(label)));
@@ -164,6 +179,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
         if let (Some(value), Some(place)) = (initializer, self.places[variable.index()].clone()) {
             let values = self.expr(value)?;
             self.store(&place, &values);
+            self.note_at(self.module[variable].span, Noted::Assigned(variable, place.ty), &values);
         }
         Ok(())
     }

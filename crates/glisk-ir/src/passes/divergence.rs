@@ -55,7 +55,7 @@ impl<'f> Walk<'f> {
             match stmt {
                 Stmt::Inst(value) => self.facts.varying[value.index()] = self.varies(*value),
                 Stmt::Region(region) => with_stack(|| self.region(region)),
-                Stmt::Call(_) | Stmt::Name(_) => unreachable!("built-ins are expanded"),
+                Stmt::Call(_) | Stmt::Note(_) => unreachable!("built-ins are expanded"),
             }
         }
         if let Some(jump) = block.exit {

@@ -1,6 +1,6 @@
 //! Which values and regions matter, and how big each region is. Rewriting skips the rest, which removes dead code.
 
-use crate::{Block, Call, Code, Flow, Function, JumpId, Label, Region, Shape, Stmt, Value, with_stack};
+use crate::{Block, Call, Code, Flow, Function, JumpId, Label, Note, Region, Shape, Stmt, Value, with_stack};
 use glisk_ops::Op;
 use smallvec::SmallVec;
 
@@ -44,6 +44,7 @@ enum Source<'f> {
 
 struct Walk<'f> {
     function: &'f Function,
+    is_kept: &'f dyn Fn(&Note) -> bool,
     outline: Outline,
     sources: Vec<Option<Source<'f>>>,
     pending: Vec<Value>,
@@ -52,9 +53,14 @@ struct Walk<'f> {
 impl Outline {
     /// Analyses `function`.
     pub fn new(function: &Function) -> Self {
+        Self::keeping(function, &|_| false)
+    }
+
+    /// Analyses `function` as if the notes that `is_kept` accepts had effects.
+    pub fn keeping(function: &Function, is_kept: &dyn Fn(&Note) -> bool) -> Self {
         let (values, regions) = (function.insts.len(), vec![Facts::default(); function.labels as usize]);
         let outline = Outline { live: vec![false; values], regions };
-        let mut walk = Walk { function, outline, sources: vec![None; values], pending: Vec::new() };
+        let mut walk = Walk { function, is_kept, outline, sources: vec![None; values], pending: Vec::new() };
         walk.block(&function.body, 0);
         while let Some(value) = walk.pending.pop() {
             walk.keep(value);
@@ -98,7 +104,7 @@ impl Outline {
                 _ => 1,
             }),
             Stmt::Call(call) => of_size(call.formula.cost() * call.results.len() as u32),
-            Stmt::Name(_) => of_size(0),
+            Stmt::Note(_) => of_size(0),
             Stmt::Region(region) => {
                 let Work { size, has_loop } = self.inside(region.label);
                 let size = size.saturating_add(region.merged.len() as u32);
@@ -121,8 +127,12 @@ impl<'f> Walk<'f> {
                 Stmt::Call(call) => {
                     call.results.iter().for_each(|r| self.sources[r.index()] = Some(Source::Call(call)))
                 }
+                Stmt::Note(note) if (self.is_kept)(note) => {
+                    self.pending.extend(note.values.iter().map(|&(_, value)| value));
+                    reach = 0;
+                }
                 Stmt::Region(region) => reach = reach.min(with_stack(|| self.region(region, depth + 1))),
-                Stmt::Inst(_) | Stmt::Name(_) => {}
+                Stmt::Inst(_) | Stmt::Note(_) => {}
             }
         }
         let Some(jump) = block.exit else { return reach };

@@ -2,7 +2,7 @@
 
 use super::Outline;
 use crate::with_stack;
-use crate::{Argument, Block, Builder, Call, Code, Exit, Flow, Function, Jump, JumpId, Name, Region, Stmt, Value, Var};
+use crate::{Argument, Block, Builder, Call, Code, Exit, Flow, Function, Jump, JumpId, Note, Region, Stmt, Value, Var};
 use glisk_ops::{Kind, Num, Tensor};
 
 /// The state of a copy: what each value and region of the source has become.
@@ -27,6 +27,11 @@ struct Target<'a> {
 impl<'a> Copier<'a> {
     /// Starts to copy `source` through `b`, which was made by [`Builder::rewriting`].
     pub fn new(source: &'a Function, b: &'a Builder) -> Self {
+        Self::keeping(source, b, &|_| false)
+    }
+
+    /// As [`Copier::new`], but what the notes that `is_kept` accepts refer to is live.
+    pub fn keeping(source: &'a Function, b: &'a Builder, is_kept: &dyn Fn(&Note) -> bool) -> Self {
         let unplaced = |inst: &crate::Inst| match inst.code {
             Code::Const(_) | Code::Unwritten | Code::Undefined => b.inst(inst.code, inst.width.kind(), &[]).into(),
             _ => Value::NONE,
@@ -34,7 +39,7 @@ impl<'a> Copier<'a> {
         let mut values: Vec<Value> = source.insts.iter().map(unplaced).collect();
         values[Value::NONE.index()] = Value::NONE;
         let targets = vec![Target::default(); source.labels as usize];
-        Copier { source, b, outline: Outline::new(source), values, targets }
+        Copier { source, b, outline: Outline::keeping(source, is_kept), values, targets }
     }
 
     /// The copy of `value`, as a number of this kind.
@@ -141,7 +146,7 @@ pub trait Pass<'a>: Sized {
                     let results = self.call(call);
                     call.results.iter().zip(results).for_each(|(&result, copy)| self.copier().set(result, copy));
                 }
-                Stmt::Name(name) => self.name(name),
+                Stmt::Note(note) => self.note(note),
                 Stmt::Region(region) if copier.outline.is_needed(region.label) => {
                     with_stack(|| self.region(region, &block.stmts[i + 1..]));
                     if !b.is_reachable() {
@@ -167,8 +172,8 @@ pub trait Pass<'a>: Sized {
         results.iter().flat_map(|result| result.iter().copied()).collect()
     }
 
-    /// Rewrites the record of an assignment. By default it is dropped.
-    fn name(&mut self, _name: &'a Name) {}
+    /// Rewrites a note. By default it is dropped. Its values have copies only if they are live.
+    fn note(&mut self, _note: &'a Note) {}
 
     /// Rewrites the end of a block.
     fn jump(&mut self, jump: &'a Jump) {

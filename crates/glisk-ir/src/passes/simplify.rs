@@ -126,7 +126,7 @@ impl<'a> Simplify<'a> {
         let Copier { source, outline, .. } = &self.copier;
         let is_plain = |stmt: &Stmt| match stmt {
             Stmt::Inst(value) => source.is_pure(source[*value].code),
-            Stmt::Call(_) | Stmt::Name(_) => true,
+            Stmt::Call(_) | Stmt::Note(_) => true,
             Stmt::Region(_) => false,
         };
         outline.inside(region.label).size <= MAX_FLATTENED

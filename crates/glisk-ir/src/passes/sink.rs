@@ -82,7 +82,7 @@ impl Scan<'_, '_> {
                     self.reads.extend(call.args.iter().flat_map(|arg| arg.parts.iter()));
                     self.defined.extend(&call.results);
                 }
-                Stmt::Name(_) => {}
+                Stmt::Note(_) => {}
                 Stmt::Region(region) => {
                     match &region.flow {
                         Flow::If(condition, _) => self.reads.push(*condition),

@@ -39,7 +39,7 @@ pub(super) fn count_trips(copier: &Copier, region: &Region, most: u32) -> Option
                     }
                     inside.extend(inner.merged.iter().map(|&merged| (merged, None)));
                 }
-                Stmt::Name(_) => {}
+                Stmt::Note(_) => {}
             }
         }
         carried = next.iter().map(|&value| known(&inside, value)).collect();

@@ -33,6 +33,10 @@ impl<'a> Host<'a> for Strip<'a, '_> {
         Some(self.alive)
     }
 
+    fn identity(&self) -> [Num<'a>; 3] {
+        [self.b.lane(); 3]
+    }
+
     fn opaque(&mut self, _: usize, _: &OpaqueOp<'a>, _: Type) -> Vec<Num<'a>> {
         panic!("the strip has no textures")
     }
@@ -66,7 +70,7 @@ pub fn lower(text: &str) -> Result<(Function, Sources), LowerError> {
         let color = (0..4).map(|_| b.var(b.float(0.0))).collect();
         let module = &program.stages[0].module;
         let mut strip = Strip { b: &b, module, uniforms, position, color, alive: b.var(b.bool(true)) };
-        outcome = glisk_ir::lower(&b, &program, Stage::Fragment, &mut strip);
+        outcome = glisk_ir::lower(&b, &program, Stage::Fragment, &[], &mut strip);
         for (channel, i) in strip.color.iter().zip(0u32..).filter(|_| outcome.is_ok()) {
             b.store_if(strip.alive.get(), pixels, pixel * 4 + i, channel.get());
         }

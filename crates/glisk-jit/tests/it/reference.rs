@@ -58,7 +58,7 @@ impl Lane<'_> {
                     }
                     self.assign(&region.merged, &args);
                 }
-                Stmt::Call(_) | Stmt::Name(_) => unreachable!(),
+                Stmt::Call(_) | Stmt::Note(_) => unreachable!(),
             }
         }
         block.exit.map(|jump| (self.function[jump].target, self.all(&self.function[jump].args)))

@@ -64,3 +64,18 @@ pub fn from_half(field: Num) -> Num {
     let value = magnitude.lt(0x400).select(subnormal, normal.reinterpret(Kind::Float));
     (((field & 0x8000) << 16) | value).reinterpret(Kind::Float)
 }
+
+/// What a 16-bit type holds of `x`: the nearest half-precision float, or the low bits of an integer.
+pub fn narrow(x: Num) -> Num {
+    match x.kind() {
+        Kind::Int | Kind::Uint => (x << 16) >> 16,
+        Kind::Float => {
+            // The last place of 2^13 times the leading power of two is that of a half, so the addition rounds.
+            let power = (x.reinterpret(Kind::Int) & 0x7f80_0000).reinterpret(Kind::Float);
+            let rounder = power.clamp(HALF_MIN, 65536) * 8192;
+            let rounded = (x.abs() + rounder) - rounder;
+            super::common::with_sign(rounded.gt(65504).select(x.like(f64::INFINITY), rounded), x)
+        }
+        _ => x,
+    }
+}

@@ -118,7 +118,7 @@ fn shade<'a>(batch: &Batch<'a, '_>, order: Order, mut samples: Vec<Sample<'a>>) 
     b.when(batch.any_in_quad(covered), || {
         let start = covered & batch.in_picture;
         let shader = Shader { inputs: &inputs, outputs: Outputs::new(cx), alive: b.var(start) };
-        cx.run_shader(&shader);
+        cx.run_shader([batch.centre[0], batch.centre[1], batch.id_and_side >> 1], &shader);
         // Unless the shader discards, this leaves nothing to test.
         let kept = Some(shader.alive.get()).filter(|alive| alive.handle() != start.handle()).unwrap_or(b.bool(true));
         let colors = blend::Sources::new(cx, &shader.outputs);
