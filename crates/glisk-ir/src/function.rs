@@ -64,6 +64,11 @@ impl Function {
         (0..self.insts.len() as u32).map(Value)
     }
 
+    /// What each site stands for, by its index.
+    pub fn origins(&self) -> &[Origin] {
+        &self.sites
+    }
+
     /// Every memory, by its index.
     pub fn memories(&self) -> &[Storage] {
         &self.memories

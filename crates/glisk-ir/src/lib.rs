@@ -21,6 +21,7 @@ pub use lower::{
     Home, Host, LowerError, MAX_DEPTH, MAX_LOCAL_WORDS, MAX_VALUES, OpaqueOp, TextureArgs, flat_layout, lower,
 };
 pub use note::{Instrumented, Note, Noted, Probe, Purpose, Touch};
+pub use passes::{Copier, Pass};
 pub use plan::{Fuel, Moves, Plan, Step};
 pub use run::{Binding, MAX_WORDS, Pause, Timeout, Watchdog};
 

@@ -2,8 +2,7 @@
 
 use crate::{Function, Site, Value};
 use glisk_ops::Kind;
-use glisk_sema::{Program, Type, VariableId};
-use glisk_syntax::Stage;
+use glisk_sema::{Module, Type, VariableId};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
@@ -68,8 +67,8 @@ pub enum Touch {
 
 /// Something that watches a program run, by adding code to its kernels.
 pub trait Probe: Send + Sync + std::fmt::Debug {
-    /// Rewrites an annotated kernel. The new code may use the buffer at `slot`.
-    fn instrument(&self, kernel: &Function, program: &Program, stage: Stage, slot: u32) -> Instrumented;
+    /// Rewrites the annotated kernel of a stage. The new code may use the buffer at `slot`.
+    fn instrument(&self, kernel: &Function, module: &Module, slot: u32) -> Instrumented;
 
     /// Hears that a draw or a dispatch is about to start.
     fn begin_pass(&self) {}
@@ -85,4 +84,11 @@ pub struct Instrumented {
     pub is_exclusive: bool,
     /// The most lanes that are worth compiling it for.
     pub max_lanes: u32,
+}
+
+impl Instrumented {
+    /// A kernel that needs nothing of a probe.
+    pub fn untouched(function: Function) -> Self {
+        Instrumented { function, words: Arc::default(), is_exclusive: false, max_lanes: u32::MAX }
+    }
 }

@@ -92,9 +92,9 @@ impl<'a> Pass<'a> {
         let instruments = self.program.instruments();
         let codegen::Generated { function, max_lanes, opaques } =
             codegen::generate(&self.program.shared, variant, &self.opaques, instruments)?;
-        let probed = match &instruments.probe {
-            Some(probe) => probe.instrument(&function, self.program.linked(), variant.stage(), slots::PROBE),
-            None => Instrumented { function, words: Arc::default(), is_exclusive: false, max_lanes },
+        let probed = match instruments.probe.as_ref().zip(self.stage(variant.stage())) {
+            Some((probe, linked)) => probe.instrument(&function, &linked.module, slots::PROBE),
+            None => Instrumented::untouched(function),
         };
         let max_lanes = max_lanes.min(probed.max_lanes);
         let options = glisk_jit::Options { backend: self.device.backend, max_lanes, ..Default::default() };
