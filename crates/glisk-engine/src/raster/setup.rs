@@ -13,6 +13,9 @@ const SIZE_RANGE: [f32; 2] = [1.0, 1024.0];
 /// A shape of this many pixels fills enough of its batches to have them to itself.
 const LARGE_AREA: i64 = 400;
 
+/// Where shapes have this many pixels on average, all count as large, since changing between the two lists is slow.
+const LARGE_MEAN_AREA: i64 = 64;
+
 /// With fewer shapes than this, packing small ones cannot pay for generating a second kernel.
 const FEW_SHAPES: usize = 64;
 
@@ -25,6 +28,8 @@ pub struct Bins {
     ends: Vec<u32>,
     /// Whether there are small shapes, and whether there are large ones.
     pub sizes: [bool; 2],
+    /// The shapes' pixels, with no more than [`LARGE_AREA`] for each.
+    area: i64,
     /// Each vertex's snapped position, and the planes that it is outside of.
     corners: Vec<(Point, Planes)>,
 }
@@ -38,13 +43,13 @@ impl Bins {
 
     fn sort(&mut self, extent: Extent) {
         let across = extent.width.div_ceil(TILE as u32);
-        let Self { shapes, sorted, ends, sizes, .. } = self;
-        let few = shapes.len() < FEW_SHAPES;
+        let Self { shapes, sorted, ends, sizes, area, .. } = self;
+        let all_large = shapes.len() < FEW_SHAPES || *area >= LARGE_MEAN_AREA * shapes.len() as i64;
         *sizes = [false; 2];
         ends.clear();
         ends.resize(tile_count(extent) as usize, 0);
         for shape in shapes.iter_mut() {
-            shape.large |= few;
+            shape.large |= all_large;
             sizes[usize::from(shape.large)] = true;
             for_each_tile(shape.bounds, across, |tile| ends[tile] += 1);
         }
@@ -108,6 +113,7 @@ impl<'a> Setup<'a> {
     /// Fills `bins`. The records get their window coordinates, and more records where clipping makes vertices.
     pub fn run(&self, records: &mut Vec<u32>, primitives: &Primitives, bins: &mut Bins) {
         bins.shapes.clear();
+        bins.area = 0;
         bins.corners.clear();
         bins.corners.extend(records.chunks_exact_mut(self.format.stride).map(|record| {
             let window = self.window(record);
@@ -250,6 +256,7 @@ impl Chunk<'_> {
         let Setup { format, extent, .. } = *self.setup;
         let layer = format.layer.map(|word| self.record(source.provoking)[word]).filter(|&layer| layer < extent.layers);
         let stride = format.stride as u32;
+        self.bins.area += pixels.min(LARGE_AREA);
         self.bins.shapes.push(Shape {
             outline,
             bounds,

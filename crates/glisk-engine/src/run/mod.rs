@@ -10,7 +10,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glisk_ir::{Binding, Instrumented, Pause};
+use glisk_ir::{Binding, Instrumented};
 use glisk_jit::{Frame, Kernel};
 use glisk_sema::LinkedStage;
 use glisk_syntax::Stage;
@@ -154,19 +154,10 @@ impl Runner<'_> {
         {
             bindings[slot as usize] = buffer;
         }
-        let batches = invocations.div_ceil(kernel.lanes());
-        frames.resize_with(frames.len().max(batches as usize), || kernel.frame());
-        let mut waiting: SmallVec<u32, 32> = (0..batches).collect();
-        let mut result = Ok(());
-        while !waiting.is_empty() {
-            waiting.retain(|&batch| {
-                cursor[cursor::FIRST as usize].store(batch * kernel.lanes(), Relaxed);
-                let pause =
-                    result.and_then(|()| kernel.run(&mut frames[batch as usize], &bindings, pass.device.timeout));
-                result = pause.map(drop);
-                pause == Ok(Pause::Barrier)
-            });
-        }
+        let batches = invocations.div_ceil(kernel.lanes()) as usize;
+        frames.resize_with(frames.len().max(batches), || kernel.frame());
+        let start = |batch: usize| cursor[cursor::FIRST as usize].store(batch as u32 * kernel.lanes(), Relaxed);
+        let result = kernel.run_together(&mut frames[..batches], &bindings, pass.device.timeout, start);
         result.map_err(|timeout| Error::Timeout { span: timeout.span })
     }
 
