@@ -220,8 +220,9 @@ impl Code {
 /// Which word each lane of a load or a store takes.
 ///
 /// The last two also act for inactive lanes, unless a whole batch skips them. Such lanes compute the same
-/// instructions as the rest, but what they get from control flow is undefined. The words must all be in range;
-/// otherwise any of them may be treated as out of range.
+/// instructions as the rest, but what they get from control flow is undefined. The words must all be in range,
+/// as must those of a quad's other accesses at the same index plus a constant; otherwise any of them may be
+/// treated as out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     /// That at its own index. Stores happen in the order of the lanes.

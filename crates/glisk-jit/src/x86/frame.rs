@@ -6,15 +6,17 @@
 pub const FUEL: u32 = 0;
 /// Not zero if a loop has refilled the fuel.
 pub const REFILLED: u32 = 4;
-/// A vector of zeros, which loads read in place of what is out of range.
+/// The most words that one check covers.
+pub const MAX_SPAN: u32 = 128;
+/// That many zeros, which loads read in place of what is out of range.
 pub const ZEROS: u32 = 64;
-/// A vector that stores write in place of what is out of range.
-pub const SINK: u32 = 128;
+/// That many words that stores write in place of what is out of range.
+pub const SINK: u32 = ZEROS + 4 * MAX_SPAN;
 /// Pointers to `ZEROS` and to `SINK`.
 pub const ZEROS_POINTER: u32 = 8;
 pub const SINK_POINTER: u32 = 16;
 /// The registers, 64 bytes each, while the watchdog is asked for fuel.
-pub const SAVED: u32 = 192;
+pub const SAVED: u32 = SINK + 4 * MAX_SPAN;
 /// The end of the fixed part.
 pub const DESCRIPTORS: u32 = SAVED + 40 * 64;
 

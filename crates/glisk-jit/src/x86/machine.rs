@@ -50,13 +50,10 @@ pub struct Edge {
     pub end: u32,
 }
 
-/// Words at an index that is one lane of the first operand plus `offset`.
+/// Words from one lane of the first operand plus `offset` on.
 #[derive(Clone, Copy, Debug)]
 pub struct Words {
     pub memory: Descriptor,
-    /// `Lane` stands for one value that goes to every lane.
-    pub shape: Shape,
-    pub is_pair: bool,
     pub offset: u32,
 }
 
@@ -64,19 +61,34 @@ pub struct Words {
 pub enum Action {
     Compute(Opcode, Option<u8>),
     Fused(Fused),
-    Load(Words),
-    /// With operands `index, value`.
-    Store(Words),
+    /// Loads one word, or a pair, into every lane.
+    Broadcast {
+        words: Words,
+        is_pair: bool,
+    },
+    /// Checks the number of words at `span` in [`Machine::spans`], for the batch or for each quad. The result is their
+    /// addresses, or else those of stand-ins. It stays in memory, and is not used past a label or a barrier.
+    Find {
+        words: Words,
+        shape: Shape,
+        span: u32,
+        is_store: bool,
+    },
+    /// Loads from this many words past what the first operand found.
+    Load(Shape, u32),
+    /// With operands `found, value`.
+    Store(Shape, u32),
     /// With operands `index, mask`, and destroys the mask. If `is_regular`, indices are often equal or consecutive.
     Gather {
         memory: Descriptor,
         is_pair: bool,
         is_regular: bool,
     },
-    /// With operands `index, mask, value`.
+    /// With operands `index, mask, value`. If it `unrolls`, a full mask takes a path with no loop.
     Scatter {
         memory: Descriptor,
         is_regular: bool,
+        unrolls: bool,
     },
     /// With operands `index, mask, value, compare`.
     Atomic {
@@ -100,7 +112,8 @@ pub enum Action {
 impl Action {
     /// Whether it can be left out if nothing reads its result.
     pub fn is_pure(self) -> bool {
-        matches!(self, Action::Compute(..) | Action::Fused(_) | Action::Load(_) | Action::Gather { .. })
+        use Action::{Broadcast, Compute, Find, Fused, Gather, Load};
+        matches!(self, Compute(..) | Fused(_) | Broadcast { .. } | Find { .. } | Load(..) | Gather { .. })
     }
 
     pub fn edge(self) -> Option<Edge> {
@@ -120,6 +133,8 @@ pub struct Machine {
     /// Pairs of target and source.
     pub moves: Vec<(Virtual, Virtual)>,
     pub labels: u32,
+    /// How many words each [`Action::Find`] checks.
+    pub spans: Vec<u32>,
     /// The constants, of which the first is the lane numbers of one register.
     pub pool: Vec<u32>,
     /// The memories in use, in the order of their descriptors.

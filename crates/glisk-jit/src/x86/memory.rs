@@ -1,5 +1,6 @@
 //! The code for loads, stores and atomics. Every access is checked against its descriptor here, or masked by the
-//! check that selection put before a gather: this is what keeps generated code inside its buffers.
+//! check that selection put before a gather, a scatter or an atomic:
+//! this is what keeps generated code inside its buffers.
 
 use super::Isa;
 use super::allocate::Allocator;
@@ -9,30 +10,64 @@ use super::machine::{Action, Virtual, Words};
 use super::opcode::Opcode;
 use glisk_ir::Shape;
 use glisk_sema::AtomicOp;
-use iced_x86::Register::{self, EAX, ECX, EDX, K0, R9, R10, R10D, RAX, RDX};
+use iced_x86::Register::{self, EAX, ECX, EDX, K0, R9, R10, R10D, R11, R11D, RAX, RDX};
 use iced_x86::{Code, MemoryOperand};
 
 /// The words that the last check has found.
 const FOUND: Address = Address(R9, 0);
 
+/// The word that [`Allocator::each_lane`] is at.
+fn lane_word() -> Operand {
+    Operand::Memory(MemoryOperand::with_base_index_scale(R9, R11, 4))
+}
+
+/// Which lane of a register scalar code is working on.
+#[derive(Clone, Copy)]
+enum Lane {
+    At(u32),
+    InRdx,
+}
+
+impl Lane {
+    fn of(self, vector: Address) -> Operand {
+        if let Lane::At(lane) = self { vector.plus(4 * lane).into() } else { vector.lane(RDX) }
+    }
+}
+
 impl Allocator<'_> {
     pub fn memory(&mut self, action: Action, result: Virtual, operands: [Virtual; 4]) {
         match action {
-            Action::Load(words) => self.load(words, result, operands[0]),
-            Action::Store(words) => self.store(words, operands),
+            Action::Broadcast { words, is_pair } => {
+                let (index, real) = (self.in_memory(operands[0]), self.result(result, &operands));
+                self.find(words, index, 1 + u32::from(is_pair), frame::ZEROS_POINTER);
+                self.broadcast(real, FOUND.into(), is_pair);
+            }
+            Action::Find { words, shape, span, is_store } => {
+                let (indices, found) = (self.in_memory(operands[0]), self.home(result));
+                let fallback = if is_store { frame::SINK_POINTER } else { frame::ZEROS_POINTER };
+                for quad in 0..if shape == Shape::Quad { self.asm.isa.lanes() / 4 } else { 1 } {
+                    self.find(words, indices.plus(16 * quad), self.machine.spans[span as usize], fallback);
+                    asm!(self.asm, Mov_rm64_r64, found.plus(8 * quad), R9);
+                }
+            }
+            Action::Load(shape, offset) => self.load(shape, offset, result, operands[0]),
+            Action::Store(shape, offset) => self.store(shape, offset, operands),
             Action::Gather { memory, is_pair, is_regular } => {
                 self.gather(memory, is_pair, is_regular, result, operands)
             }
-            Action::Scatter { memory, is_regular } => self.scatter(memory, is_regular, operands),
+            Action::Scatter { memory, is_regular, unrolls } => self.scatter(memory, is_regular, unrolls, operands),
             Action::Atomic { memory, op, is_signed, locks } => {
                 let [index, values, compares] = [0, 2, 3].map(|i| self.in_memory(operands[i]));
-                let (olds, zero) = (self.home(result), self.take(self.class(result)));
-                self.asm.load(zero, Address(FRAME, frame::ZEROS));
-                self.asm.store(olds, zero);
+                let olds = (!self.is_dead(result)).then(|| {
+                    let (olds, zero) = (self.home(result), self.take(self.class(result)));
+                    self.asm.load(zero, Address(FRAME, frame::ZEROS));
+                    self.asm.store(olds, zero);
+                    olds
+                });
                 self.lanes_to_bits(operands[1]);
-                self.each_lane(memory, index, |this| {
-                    this.atomic(op, is_signed, locks, values.lane(RDX), compares.lane(RDX));
-                    asm!(this.asm, Mov_rm32_r32, olds.lane(RDX), EAX);
+                self.each_lane(memory, index, !locks, |this, lane| {
+                    this.atomic(op, is_signed, locks, lane.of(values), lane.of(compares));
+                    olds.inspect(|&olds| asm!(this.asm, Mov_rm32_r32, lane.of(olds), EAX));
                 });
             }
             _ => unreachable!("{action:?} touches no memory"),
@@ -71,43 +106,42 @@ impl Allocator<'_> {
         asm!(self.asm, (code), real.full(isa), from);
     }
 
-    fn load(&mut self, words: Words, result: Virtual, index: Virtual) {
-        let (isa, indices) = (self.asm.isa, self.in_memory(index));
-        let real = self.result(result, &[index]);
-        match words.shape {
-            Shape::Lane => {
-                self.find(words, indices, 1 + u32::from(words.is_pair), frame::ZEROS_POINTER);
-                self.broadcast(real, FOUND.into(), words.is_pair);
-            }
-            Shape::Run => {
-                self.find(words, indices, isa.lanes(), frame::ZEROS_POINTER);
-                self.asm.load(real, FOUND);
-            }
-            Shape::Quad => {
-                let first = isa.pick(Code::VEX_Vmovups_xmm_xmmm128, Code::EVEX_Vmovups_xmm_k1z_xmmm128);
-                let insert = isa
-                    .pick(Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Code::EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
-                for quad in 0..isa.lanes() / 4 {
-                    self.find(words, indices.plus(16 * quad), 4, frame::ZEROS_POINTER);
-                    match quad {
-                        0 => asm!(self.asm, (first), real.quad(), FOUND),
-                        _ => asm!(self.asm, (insert), real.full(isa), real.full(isa), FOUND, quad),
-                    }
-                }
-            }
+    /// The words at `offset` from what was found for one quad, or for the batch.
+    fn found(&mut self, found: Address, quad: u32, offset: u32) -> Address {
+        asm!(self.asm, Mov_r64_rm64, R9, found.plus(8 * quad));
+        FOUND.plus(4 * offset)
+    }
+
+    fn load(&mut self, shape: Shape, offset: u32, result: Virtual, found: Virtual) {
+        let (isa, addresses) = (self.asm.isa, self.home(found));
+        let (real, words) = (self.result(result, &[found]), self.found(addresses, 0, offset));
+        if shape == Shape::Run {
+            return self.asm.load(real, words);
+        }
+        asm!(
+            self.asm,
+            (isa.pick(Code::VEX_Vmovups_xmm_xmmm128, Code::EVEX_Vmovups_xmm_k1z_xmmm128)),
+            real.quad(),
+            words
+        );
+        let insert =
+            isa.pick(Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Code::EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
+        for quad in 1..isa.lanes() / 4 {
+            let words = self.found(addresses, quad, offset);
+            asm!(self.asm, (insert), real.full(isa), real.full(isa), words, quad);
         }
     }
 
-    fn store(&mut self, words: Words, [index, value, ..]: [Virtual; 4]) {
-        let (isa, indices, real) = (self.asm.isa, self.in_memory(index), self.in_register(value));
-        if words.shape == Shape::Run {
-            self.find(words, indices, isa.lanes(), frame::SINK_POINTER);
-            return self.asm.store(FOUND, real);
+    fn store(&mut self, shape: Shape, offset: u32, [found, value, ..]: [Virtual; 4]) {
+        let (isa, addresses, real) = (self.asm.isa, self.home(found), self.in_register(value));
+        if shape == Shape::Run {
+            let words = self.found(addresses, 0, offset);
+            return self.asm.store(words, real);
         }
         let extract = isa.pick(Code::VEX_Vextractf128_xmmm128_ymm_imm8, Code::EVEX_Vextractf32x4_xmmm128_k1z_zmm_imm8);
         for quad in 0..isa.lanes() / 4 {
-            self.find(words, indices.plus(16 * quad), 4, frame::SINK_POINTER);
-            asm!(self.asm, (extract), FOUND, real.full(isa), quad);
+            let words = self.found(addresses, quad, offset);
+            asm!(self.asm, (extract), words, real.full(isa), quad);
         }
     }
 
@@ -142,17 +176,18 @@ impl Allocator<'_> {
     fn gather(&mut self, memory: Descriptor, is_pair: bool, is_regular: bool, result: Virtual, operands: [Virtual; 4]) {
         let (isa, [index, mask]) = (self.asm.isa, [0, 1].map(|i| self.in_register(operands[i])));
         let real = self.take(self.class(result));
-        let [unequal, irregular, done] = [(); 3].map(|()| self.asm.new_label());
+        let [scattered, irregular, done] = [(); 3].map(|()| self.asm.new_label());
         if is_regular {
             self.distances(index, real);
-            self.jump_unless_zero(real, unequal);
+            self.find_consecutive(memory, real, scattered);
+            self.asm.load(real, FOUND);
+            self.asm.jump(done);
+            self.asm.bind(scattered);
+            self.distances(index, real);
+            self.jump_unless_zero(real, irregular);
             self.check(memory, 1);
             asm!(self.asm, Cmova_r64_rm64, R9, Address(FRAME, frame::ZEROS_POINTER));
             self.broadcast(real, FOUND.into(), false);
-            self.asm.jump(done);
-            self.asm.bind(unequal);
-            self.find_consecutive(memory, real, irregular);
-            self.asm.load(real, FOUND);
             self.asm.jump(done);
             self.asm.bind(irregular);
         }
@@ -170,7 +205,7 @@ impl Allocator<'_> {
         self.assign(real, result, true);
     }
 
-    fn scatter(&mut self, memory: Descriptor, is_regular: bool, [index, mask, value, _]: [Virtual; 4]) {
+    fn scatter(&mut self, memory: Descriptor, is_regular: bool, unrolls: bool, [index, mask, value, _]: [Virtual; 4]) {
         let [indices, values] = [index, value].map(|operand| self.in_memory(operand));
         let [irregular, done] = [(); 2].map(|()| self.asm.new_label());
         self.lanes_to_bits(mask);
@@ -185,9 +220,9 @@ impl Allocator<'_> {
             self.asm.jump(done);
             self.asm.bind(irregular);
         }
-        self.each_lane(memory, indices, |this| {
-            asm!(this.asm, Mov_r32_rm32, EAX, values.lane(RDX));
-            asm!(this.asm, Mov_rm32_r32, FOUND, EAX);
+        self.each_lane(memory, indices, unrolls, |this, lane| {
+            asm!(this.asm, Mov_r32_rm32, EAX, lane.of(values));
+            asm!(this.asm, Mov_rm32_r32, lane_word(), EAX);
         });
         self.asm.bind(done);
     }
@@ -198,28 +233,36 @@ impl Allocator<'_> {
         asm!(self.asm, (isa.pick(Code::VEX_Vmovmskps_r32_ymm, Code::VEX_Kmovw_r32_kr)), ECX, mask.full(isa));
     }
 
-    /// Runs `body` for each lane in `ecx` whose word is in range, with the lane's number in `rdx`.
-    fn each_lane(&mut self, memory: Descriptor, indices: Address, body: impl FnOnce(&mut Self)) {
-        let [again, next, done] = [(); 3].map(|()| self.asm.new_label());
+    /// Runs `body` on the [`lane_word`] of each lane in `ecx`, all of which are in range.
+    fn each_lane(&mut self, memory: Descriptor, indices: Address, unrolls: bool, body: impl Fn(&mut Self, Lane)) {
+        let ([some, again, done], lanes) = ([(); 3].map(|()| self.asm.new_label()), self.asm.isa.lanes());
+        let run = |this: &mut Self, lane: Lane| {
+            asm!(this.asm, Mov_r32_rm32, R11D, lane.of(indices));
+            body(this, lane);
+        };
+        asm!(self.asm, Mov_r64_rm64, R9, Address(FRAME, memory.pointer()));
+        if unrolls {
+            asm!(self.asm, Cmp_rm32_imm32, ECX, (1 << lanes) - 1u32);
+            self.asm.jump_if(Code::Jne_rel32_64, some);
+            (0..lanes).for_each(|lane| run(self, Lane::At(lane)));
+            self.asm.jump(done);
+        }
+        self.asm.bind(some);
         asm!(self.asm, Test_rm32_r32, ECX, ECX);
         self.asm.jump_if(Code::Je_rel32_64, done);
         self.asm.bind(again);
         asm!(self.asm, Tzcnt_r32_rm32, EDX, ECX);
-        asm!(self.asm, Mov_r32_rm32, EAX, indices.lane(RDX));
-        self.check(memory, 1);
-        self.asm.jump_if(Code::Ja_rel32_64, next);
-        body(self);
-        self.asm.bind(next);
+        run(self, Lane::InRdx);
         asm!(self.asm, VEX_Blsr_r32_rm32, ECX, ECX);
         self.asm.jump_if(Code::Jne_rel32_64, again);
         self.asm.bind(done);
     }
 
-    /// Changes the word that was found, and leaves the old one in `eax`.
+    /// Changes the lane's word, and leaves the old one in `eax`.
     fn atomic(&mut self, op: AtomicOp, is_signed: bool, locks: bool, value: Operand, compare: Operand) {
         const NEW: Register = R10D;
         let (retry, asm) = (self.asm.new_label(), &mut self.asm);
-        asm!(asm, Mov_r32_rm32, EAX, FOUND);
+        asm!(asm, Mov_r32_rm32, EAX, lane_word());
         asm.bind(retry);
         asm!(asm, Mov_r32_rm32, NEW, EAX);
         let (test, change) = match op {
@@ -237,10 +280,10 @@ impl Allocator<'_> {
         asm!(asm, (change), NEW, value);
         if locks {
             asm.lock();
-            asm!(asm, Cmpxchg_rm32_r32, FOUND, NEW);
+            asm!(asm, Cmpxchg_rm32_r32, lane_word(), NEW);
             asm.jump_if(Code::Jne_rel32_64, retry);
         } else {
-            asm!(asm, Mov_rm32_r32, FOUND, NEW);
+            asm!(asm, Mov_rm32_r32, lane_word(), NEW);
         }
     }
 }

@@ -7,9 +7,21 @@ use crate::x86::machine::{Action, Home, Virtual, Words};
 use crate::x86::opcode::Opcode;
 use glisk_ir::{Access, Code, Memory, Shape, Storage, Value, Width};
 use glisk_ops::{Kind, Op};
+use rustc_hash::FxHashMap;
 
 /// A table that fills up to this many registers is looked up by permuting them.
 const MAX_PERMUTED: usize = 3;
+
+/// The checks since the last label or barrier: by memory, index, a run's offset and whether they are for stores.
+pub(super) type Checks = FxHashMap<(Memory, Virtual, Option<u32>, bool), Found>;
+
+/// An [`Action::Find`] that later accesses may share.
+#[derive(Clone, Copy)]
+pub(super) struct Found {
+    addresses: Virtual,
+    offset: u32,
+    span: u32,
+}
 
 impl Selector<'_> {
     pub(super) fn memory(&mut self, value: Value) -> Pair {
@@ -32,28 +44,41 @@ impl Selector<'_> {
                     }
                 }
             }
-            Code::Load(memory, shape) => {
-                let ((words, index), result) = (self.words(memory, shape, index), self.fresh(false));
-                self.push(Action::Load(Words { is_pair, ..words }), result, &[index]);
+            Code::Load(memory, Shape::Lane) => {
+                let ((words, index), result) = (self.words(memory, index), self.fresh(false));
+                let index = self.word(index);
+                self.push(Action::Broadcast { words, is_pair }, result, &[index]);
                 return if is_pair { [result; 2] } else { single(result) };
             }
+            Code::Load(memory, shape) => {
+                let ((found, offset), result) = (self.find(memory, shape, index, false), self.fresh(false));
+                self.push(Action::Load(shape, offset), result, &[found])
+            }
             Code::Store(memory, Shape::Lane) => {
-                let operands = [0, 1, 2].map(|i| self.word(inst.args[i]));
+                // Shaders can have thousands of stores to local arrays, so those stay small.
+                let (operands, unrolls) = (self.checked(memory, inst.args), !self.plan.function[memory].is_local());
                 let memory = self.descriptor(memory);
-                self.push(Action::Scatter { memory, is_regular }, Virtual::NONE, &operands)
+                self.push(Action::Scatter { memory, is_regular, unrolls }, Virtual::NONE, &operands[..3])
             }
             Code::Store(memory, shape) => {
-                let ((words, index), stored) = (self.words(memory, shape, index), self.word(stored));
-                self.push(Action::Store(words), Virtual::NONE, &[index, stored])
+                let ((found, offset), stored) = (self.find(memory, shape, index, true), self.word(stored));
+                self.push(Action::Store(shape, offset), Virtual::NONE, &[found, stored])
             }
             Code::Atomic(memory, op, kind) => {
                 let locks = matches!(self.plan.function[memory], Storage::Bound(_, Access::Shared));
-                let (operands, result) = (inst.args.map(|arg| self.word(arg)), self.fresh(false));
+                let (operands, result) = (self.checked(memory, inst.args), self.fresh(false));
                 let memory = self.descriptor(memory);
                 self.push(Action::Atomic { memory, op, is_signed: kind == Kind::Int, locks }, result, &operands)
             }
             code => unreachable!("a plan has no step for {code:?}"),
         })
+    }
+
+    /// The operands of a store or an atomic, with the lanes that are out of range taken from its mask.
+    fn checked(&mut self, memory: Memory, args: [Value; 4]) -> [Virtual; 4] {
+        let ([index, mask, value, compare], limit) = (args.map(|arg| self.word(arg)), self.limit(memory, false));
+        let in_range = self.below(index, limit);
+        [index, self.logic(Opcode::And, mask, in_range), value, compare]
     }
 
     fn descriptor(&mut self, memory: Memory) -> Descriptor {
@@ -70,17 +95,33 @@ impl Selector<'_> {
     }
 
     /// An access whose index is read by scalar code, which can add a constant for nothing.
-    fn words(&mut self, memory: Memory, shape: Shape, index: Value) -> (Words, Virtual) {
+    fn words(&mut self, memory: Memory, index: Value) -> (Words, Value) {
         let (function, inst) = (&self.plan.function, &self.plan.function[index]);
         let (index, offset) = match (inst.code, function.known(inst.args[1])) {
             (Code::Op(Op::Add, Kind::Int | Kind::Uint), Some(offset)) => (inst.args[0], offset as u32),
             _ => (index, 0),
         };
-        let (index, offset) = match shape {
-            Shape::Run => (self.part_of(index, 0)[0], offset.wrapping_add(self.part as u32 * self.isa.lanes())),
-            _ => (self.word(index), offset),
-        };
-        (Words { memory: self.descriptor(memory), shape, is_pair: false, offset }, index)
+        (Words { memory: self.descriptor(memory), offset }, index)
+    }
+
+    /// What found the words of a run or of quads, and how far past its start this part's are. All the parts of a run
+    /// share one check, and so do quads at one index plus small constants.
+    fn find(&mut self, memory: Memory, shape: Shape, index: Value, is_store: bool) -> (Virtual, u32) {
+        let ((words, index), is_run) = (self.words(memory, index), shape == Shape::Run);
+        let index = self.part_of(index, if is_run { 0 } else { self.part })[0];
+        let (count, part_start) = if is_run { (self.plan.lanes, self.part as u32 * self.isa.lanes()) } else { (4, 0) };
+        let key = (memory, index, is_run.then_some(words.offset), is_store);
+        let reaches = |found: &&Found| words.offset.wrapping_sub(found.offset) <= frame::MAX_SPAN - count;
+        let found = self.found.get(&key).filter(reaches).copied().unwrap_or_else(|| {
+            let (span, addresses) = (self.machine.spans.len() as u32, self.fresh(false));
+            self.machine.spans.push(0);
+            self.push(Action::Find { words, shape, span, is_store }, addresses, &[index]);
+            Found { addresses, offset: words.offset, span }
+        });
+        self.found.insert(key, found);
+        let (past, span) = (words.offset.wrapping_sub(found.offset), &mut self.machine.spans[found.span as usize]);
+        *span = (*span).max(past + count);
+        (found.addresses, past + part_start)
     }
 
     /// The mask of unsigned `index < limit`, for a limit below 2^31.

@@ -25,6 +25,7 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
         registers: vec![Register { is_mask: false, home: Home::Pool(0) }],
         moves: Vec::new(),
         labels: plan.labels,
+        spans: Vec::new(),
         pool: Vec::new(),
         memories: Vec::new(),
     };
@@ -39,6 +40,7 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
         queues: vec![Vec::new(); parts],
         constants: FxHashMap::default(),
         in_range: FxHashMap::default(),
+        found: FxHashMap::default(),
         descriptors: vec![None; plan.function.memories().len()],
     };
     selector.vector(false, |lane| lane);
@@ -62,6 +64,7 @@ struct Selector<'p> {
     constants: FxHashMap<(bool, [u32; 16]), Virtual>,
     /// The masks for `index < limit` since the last label.
     in_range: FxHashMap<Pair, Virtual>,
+    found: memory::Checks,
     descriptors: Vec<Option<super::frame::Descriptor>>,
 }
 
@@ -88,6 +91,7 @@ impl Selector<'_> {
     fn control(&mut self, action: Action, operands: &[Virtual]) {
         self.part = self.parts - 1;
         self.push(action, Virtual::NONE, operands);
+        self.found.clear();
         self.flush();
     }
 
