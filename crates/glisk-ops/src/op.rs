@@ -23,16 +23,19 @@ pub enum Kind {
 
 impl Kind {
     /// Whether this is `Float` or `Double`.
+    #[inline(always)]
     pub fn is_float(self) -> bool {
         matches!(self, Kind::Float | Kind::Double)
     }
 
     /// Whether values take 64 bits.
+    #[inline(always)]
     pub fn is_wide(self) -> bool {
         matches!(self, Kind::Double | Kind::Int64 | Kind::Uint64)
     }
 
     /// The bits of the value of this kind that is nearest to `value`. Negative integers wrap.
+    #[inline(always)]
     pub fn encode(self, value: f64) -> u64 {
         match self {
             Kind::Bool => u64::from(value != 0.0),
@@ -44,6 +47,7 @@ impl Kind {
     }
 
     /// The number that `bits` stand for.
+    #[inline(always)]
     pub fn decode(self, bits: u64) -> f64 {
         match self {
             Kind::Bool | Kind::Uint | Kind::Uint64 => bits as f64,
@@ -200,6 +204,7 @@ macro_rules! eval_integer {
 
 impl Op {
     /// How many operands the operation takes.
+    #[inline(always)]
     pub fn arity(self) -> usize {
         use Op::*;
         match self {
@@ -210,6 +215,7 @@ impl Op {
     }
 
     /// The kind of the result, for operands of `kind`.
+    #[inline(always)]
     pub fn result(self, kind: Kind) -> Kind {
         match self {
             Op::Eq | Op::Ne | Op::Lt | Op::Le => Kind::Bool,

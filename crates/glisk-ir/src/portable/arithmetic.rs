@@ -3,52 +3,92 @@
 use super::{LANES, Register, Slot};
 use glisk_ops::{Kind, Op};
 
-#[inline(always)]
-pub(super) fn apply(op: Op, kind: Kind, registers: &mut [Register], result: Slot, args: [Slot; 4]) {
-    macro_rules! loops {
-        ($($kind:ident $(| $alias:ident)*: $($op:ident $(($to:ident))?)*;)*) => {
-            match kind {
-                $(Kind::$kind $(| Kind::$alias)* => match op {
-                    $(Op::$op $((Kind::$to))? => {
+/// The number of an operation on one kind, which makes one jump enough to reach its loop.
+#[derive(Clone, Copy)]
+pub(super) struct Primitive(u8);
+
+macro_rules! primitives {
+    ($($kind:ident: $($op:ident $(($to:ident))?)*;)*) => {
+        const PRIMITIVES: &[(Op, Kind)] = &[$($((Op::$op $((Kind::$to))?, Kind::$kind),)*)*];
+
+        impl Primitive {
+            #[inline(always)]
+            pub fn apply(self, registers: &mut [Register], result: Slot, args: &[Slot; 3]) {
+                let mut number = 0;
+                $($(
+                    number += 1;
+                    if self.0 == number - 1 {
                         return each_lane(Op::$op $((Kind::$to))?, Kind::$kind, registers, result, args);
-                    })*
-                    _ => {}
-                })*
-                _ => {}
+                    }
+                )*)*
             }
-        };
+        }
+    };
+}
+
+primitives! {
+    Float: Add Sub Mul Div Neg Abs Min Max Fma Sqrt Floor Ceil Trunc RoundEven Eq Ne Lt Le Convert(Int) Convert(Double);
+    Double: Add Sub Mul Div Neg Abs Min Max Fma Sqrt Floor Ceil Trunc RoundEven Eq Ne Lt Le
+        Convert(Int) Convert(Float) Select Low High Join;
+    Int: Abs Min Max Shr Lt Le Convert(Float) Convert(Double);
+    Uint: Abs Min Max Shr Lt Le Add Sub Mul Neg And Or Xor Not Shl Eq Ne Select MulLow16 MulHigh16;
+    Bool: Not;
+}
+
+impl Primitive {
+    /// An operation that is not listed for its kind treats every word alike.
+    pub fn new(op: Op, kind: Kind) -> Self {
+        let find = |kind| PRIMITIVES.iter().position(|&listed| listed == (op, kind));
+        let found = find(kind).or_else(|| find(Kind::Uint).filter(|_| !kind.is_wide()));
+        Primitive(found.unwrap_or_else(|| unreachable!("a plan has no {op:?} on {kind:?}")) as u8)
     }
-    loops! {
-        Float: Add Sub Mul Div Neg Abs Min Max Fma Sqrt Floor Ceil Trunc RoundEven Eq Ne Lt Le
-            Convert(Int) Convert(Double);
-        Double: Add Sub Mul Div Neg Abs Min Max Fma Sqrt Floor Ceil Trunc RoundEven Eq Ne Lt Le
-            Convert(Int) Convert(Float) Select Low High Join;
-        Int: Abs Min Max Shr Lt Le Convert(Float) Convert(Double);
-        Uint: Abs Min Max Shr Lt Le;
-        Bool: Not;
+}
+
+/// The usual patterns have loops of their own, which become shuffles.
+#[inline(always)]
+pub(super) fn swizzle(source: &[u32; LANES], pattern: [u8; 4]) -> [u32; LANES] {
+    #[inline(always)]
+    fn each_quad(source: &[u32; LANES], pattern: [u8; 4]) -> [u32; LANES] {
+        let mut result = [0; LANES];
+        for lane in 0..LANES {
+            result[lane] = source[lane & !3 | usize::from(pattern[lane % 4] % 4)];
+        }
+        result
     }
-    // The rest treat every word alike.
-    loops! {
-        Uint | Int | Float | Bool: Add Sub Mul Neg And Or Xor Not Shl Eq Ne Select MulLow16 MulHigh16;
+    match pattern {
+        [0, 0, 0, 0] => each_quad(source, [0; 4]),
+        [1, 1, 1, 1] => each_quad(source, [1; 4]),
+        [2, 2, 2, 2] => each_quad(source, [2; 4]),
+        [3, 3, 3, 3] => each_quad(source, [3; 4]),
+        [1, 0, 3, 2] => each_quad(source, [1, 0, 3, 2]),
+        [2, 3, 0, 1] => each_quad(source, [2, 3, 0, 1]),
+        _ => each_quad(source, pattern),
     }
-    unreachable!("a plan has no {op:?} on {kind:?}");
 }
 
 #[inline(always)]
-fn each_lane(op: Op, kind: Kind, registers: &mut [Register], result: Slot, args: [Slot; 4]) {
-    let is_wide = |i: usize| kind.is_wide() && op != Op::Join && (op != Op::Select || i > 0);
-    let halves = |i: usize| [&registers[args[i][0] as usize].0, &registers[args[i][1] as usize].0];
-    let (a, b, c) = (halves(0), halves(1), halves(2));
+fn each_lane(op: Op, kind: Kind, registers: &mut [Register], result: Slot, args: &[Slot; 3]) {
+    let wide = [kind.is_wide() && !matches!(op, Op::Join | Op::Select), kind.is_wide() && op != Op::Join];
+    let a = halves(registers, args[0], wide[0]);
+    let b = if op.arity() > 1 { halves(registers, args[1], wide[1]) } else { a };
+    let c = if op.arity() > 2 { halves(registers, args[2], wide[1]) } else { a };
     let (mut low, mut high) = ([0; LANES], [0; LANES]);
     for lane in 0..LANES {
-        let bits = |i, [low, high]: [&[u32; LANES]; 2]| {
-            u64::from(low[lane]) | if is_wide(i) { u64::from(high[lane]) << 32 } else { 0 }
-        };
-        let value = op.eval(kind, [bits(0, a), bits(1, b), bits(2, c)]);
+        let value = op.eval(kind, [bits(a, lane, wide[0]), bits(b, lane, wide[1]), bits(c, lane, wide[1])]);
         (low[lane], high[lane]) = (value as u32, (value >> 32) as u32);
     }
     registers[result[0] as usize].0 = low;
     if op.result(kind).is_wide() {
         registers[result[1] as usize].0 = high;
     }
+}
+
+#[inline(always)]
+fn halves(registers: &[Register], slot: Slot, is_wide: bool) -> [&[u32; LANES]; 2] {
+    [&registers[slot[0] as usize].0, &registers[slot[usize::from(is_wide)] as usize].0]
+}
+
+#[inline(always)]
+fn bits([low, high]: [&[u32; LANES]; 2], lane: usize, is_wide: bool) -> u64 {
+    u64::from(low[lane]) | if is_wide { u64::from(high[lane]) << 32 } else { 0 }
 }
