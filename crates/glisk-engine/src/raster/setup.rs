@@ -192,7 +192,10 @@ impl Chunk<'_> {
     #[inline(always)]
     fn add_polygon(&mut self, vertices: &[u32], source: Source) {
         let (state, count) = (self.setup.state, vertices.len());
-        let total: i64 = (2..count).map(|last| self.fan_triangle(vertices, last).1).sum();
+        let mut total = 0;
+        for last in 2..count {
+            total += self.fan_triangle(vertices, last).1;
+        }
         let source = Source { front: (total > 0) != state.front_is_clockwise, ..source };
         if matches!((state.cull, source.front), (Cull::Both, _) | (Cull::Front, true) | (Cull::Back, false)) {
             return;

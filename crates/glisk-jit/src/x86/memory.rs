@@ -1,6 +1,6 @@
 //! The code for loads, stores and atomics. Every access is checked against its descriptor here, or masked by the
-//! check that selection put before a gather, a scatter or an atomic:
-//! this is what keeps generated code inside its buffers.
+//! check that selection put before a gather, a scatter or an atomic: this is what keeps generated code inside its
+//! buffers.
 
 use super::Isa;
 use super::allocate::Allocator;

@@ -53,7 +53,7 @@ impl<'a> Host<'a> for Strip<'a, '_> {
 /// A function that writes four words a pixel to buffer 0, and reads the one uniform from buffer 1.
 pub fn lower(text: &str) -> Result<(Function, Sources), LowerError> {
     let mut sources = Sources::default();
-    let file = sources.add("test.frag", text.as_bytes().to_vec());
+    let file = sources.add("test.frag", text.as_bytes());
     let unit = glisk_syntax::parse(&mut sources, file, &Default::default(), &mut NoIncludes);
     let shader =
         glisk_sema::check(&sources, &unit, CheckOptions { stage: Some(Stage::Fragment), ..Default::default() });

@@ -73,12 +73,12 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
     }
 
     /// A place in the pixel, from the first corner.
-    fn from_first_corner(&self, offset: Offset<'a>) -> [Num<'a>; 2] {
+    fn relative_position(&self, offset: Offset<'a>) -> [Num<'a>; 2] {
         [0, 1].map(|axis| self.batch.centre[axis] - self.float(0, X + axis as u32) + offset[axis])
     }
 
     fn weights(&self, offset: Offset<'a>) -> Weights<'a> {
-        let [x, y] = self.from_first_corner(offset);
+        let [x, y] = self.relative_position(offset);
         let linear = Vec::from_iter(self.slopes.iter().map(|&[across, up]| x.fma(across, y * up)));
         let w = 1.0 / self.mix(&linear, INVERSE_W);
         let perspective =
@@ -212,7 +212,7 @@ impl<'a, 'cx> Inputs<'a, 'cx> {
             BuiltinVariable::FragCoord => self.frag_coord().into(),
             BuiltinVariable::FrontFacing => vec![batch.is_front()],
             BuiltinVariable::PointCoord if batch.key.corners == 1 => {
-                let ([x, y], scale) = (self.from_first_corner(self.usual_offset()), 1.0 / self.float(0, INVERSE_W));
+                let ([x, y], scale) = (self.relative_position(self.usual_offset()), 1.0 / self.float(0, INVERSE_W));
                 vec![x.fma(scale, 0.5), y.fma(-scale, 0.5)]
             }
             BuiltinVariable::SampleId => vec![self.samples[0].index],

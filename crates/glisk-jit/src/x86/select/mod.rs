@@ -121,7 +121,7 @@ impl Selector<'_> {
                     single(self.vector(false, |lane| first + lane))
                 }
                 Code::Swizzle(pattern) => {
-                    let control = pattern.iter().rev().fold(0, |control, lane| control << 2 | lane % 4);
+                    let control = pattern.iter().rev().fold(0, |control, lane| (control << 2) | (lane % 4));
                     let operand = self.word(inst.args[0]);
                     single(self.compute_with(Opcode::Swizzle, &[operand], control))
                 }
