@@ -32,9 +32,12 @@ struct Compiled {
     turn: Option<Mutex<()>>,
 }
 
-/// The kernels of one program, by everything that is compiled into them.
+/// Everything that is compiled into a kernel.
+type Key = (glisk_jit::Backend, Variant, Vec<OpaqueKey>);
+
+/// The kernels of one program.
 #[derive(Default)]
-pub struct Cache(Mutex<FxHashMap<(glisk_jit::Backend, Variant, Vec<OpaqueKey>), Arc<Compiled>>>);
+pub struct Cache(Mutex<FxHashMap<Key, Arc<Compiled>>>);
 
 impl fmt::Debug for Cache {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -47,7 +47,9 @@ fn stores_out_of_range_do_nothing() {
     for (scale, offset) in [(1, 0), (1, -3), (0, 37), (7, -20), (1 << 30, 2), (-1, 40)] {
         let mut after = vec![0; 37];
         for i in (0..64u32).filter(|&i| i != 20) {
-            after.get_mut(i.wrapping_mul(scale as u32).wrapping_add(offset as u32) as usize).map(|word| *word = i);
+            if let Some(word) = after.get_mut(i.wrapping_mul(scale as u32).wrapping_add(offset as u32) as usize) {
+                *word = i;
+            }
         }
         check(
             &[0; 37],

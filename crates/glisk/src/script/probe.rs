@@ -6,7 +6,9 @@ use super::target::Target;
 use super::words::{NUMBERS, Number, Words};
 use super::{Outcome, Problem};
 
-const RELATIONS: &[(&str, fn(&f64, &f64) -> bool)] =
+type Relation = fn(&f64, &f64) -> bool;
+
+const RELATIONS: &[(&str, Relation)] =
     &[("==", f64::eq), ("!=", f64::ne), ("<", f64::lt), ("<=", f64::le), (">", f64::gt), (">=", f64::ge)];
 
 /// Up to this many pixels are read one by one, rather than by reading the whole surface.
