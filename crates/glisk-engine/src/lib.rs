@@ -22,6 +22,7 @@ mod vertices;
 pub use bindings::{Bindings, Image};
 pub use device::{Backend, Device, DeviceOptions, Progress};
 pub use error::{Error, Result};
+pub use glisk_ir::check_support;
 pub use placement::Placement;
 pub use program::{Instruments, Program};
 pub use resource::{

@@ -18,7 +18,8 @@ pub use builder::{Builder, Exit, Mode, Var};
 pub use function::*;
 pub use lifetimes::Lifetimes;
 pub use lower::{
-    Home, Host, LowerError, MAX_DEPTH, MAX_LOCAL_WORDS, MAX_VALUES, OpaqueOp, TextureArgs, flat_layout, lower,
+    Home, Host, LowerError, MAX_DEPTH, MAX_LOCAL_WORDS, MAX_VALUES, OpaqueOp, TextureArgs, check_support, flat_layout,
+    lower,
 };
 pub use note::{Instrumented, Note, Noted, Probe, Purpose, Touch};
 pub use passes::{Copier, Pass};

@@ -23,7 +23,11 @@ impl Dialect {
             (Scalar::Int | Scalar::Uint, Scalar::Float) => self.has(&features::IMPLICIT_CONVERSIONS),
             (Scalar::Int, Scalar::Uint) => self.has(&features::INT_TO_UINT),
             (Scalar::Int | Scalar::Uint | Scalar::Float, Scalar::Double) => self.has(&features::DOUBLES),
-            _ => false,
+            (Scalar::Bool, _) | (_, Scalar::Bool) => false,
+            _ => {
+                let (holds, sized) = (to.is_integer() || to.bytes() >= from.bytes(), from.is_sized() || to.is_sized());
+                sized && holds && rank(from) < rank(to) && self.has(&features::SIZED)
+            }
         }
     }
 
@@ -46,6 +50,11 @@ impl Dialect {
     }
 }
 
+/// The order in which scalars widen (GL_EXT_shader_explicit_arithmetic_types, Implicit Conversions).
+fn rank(scalar: Scalar) -> (bool, u32, bool) {
+    (scalar.is_float(), scalar.bytes(), !scalar.is_signed())
+}
+
 /// The one among `candidates` that is better than every other. Unless they are `ranked`, that is an only one.
 pub(crate) fn best<T: Copy>(candidates: &[(T, Parameters)], arguments: &[Type], ranked: bool) -> Option<T> {
     let beats = |a: &(T, Parameters), b: &(T, Parameters)| ranked && is_better(&a.1, &b.1, arguments);
@@ -62,6 +71,9 @@ fn is_better(a: &[(Type, Direction)], b: &[(Type, Direction)], arguments: &[Type
     let beats = |first, second| match (first, second) {
         (_, None) | (Some(_), Some((Scalar::Float, Scalar::Double))) => false,
         (None | Some((Scalar::Float, Scalar::Double)), _) => true,
+        (Some((from, to)), Some((_, other))) if [from, to, other].into_iter().any(Scalar::is_sized) => {
+            rank(to) < rank(other)
+        }
         (Some((_, to)), Some((_, other))) => to == Scalar::Float && other == Scalar::Double,
     };
     let mut pairs = (0..arguments.len()).map(|at| (conversion(a[at], arguments[at]), conversion(b[at], arguments[at])));

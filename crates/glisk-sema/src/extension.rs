@@ -58,8 +58,10 @@ extensions! {
     ARB_explicit_uniform_location 110 NO;
     ARB_fragment_coord_conventions 110 NO;
     ARB_fragment_layer_viewport 110 NO;
+    ARB_gl_spirv 330 NO;
     ARB_gpu_shader5 110 NO;
     ARB_gpu_shader_fp64 110 NO;
+    ARB_gpu_shader_int64 400 NO;
     ARB_sample_shading 110 NO;
     ARB_separate_shader_objects 110 NO;
     ARB_shader_atomic_counter_ops 110 NO;
@@ -78,6 +80,8 @@ extensions! {
     ARB_shading_language_420pack 110 NO;
     ARB_shading_language_include 110 NO;
     ARB_shading_language_packing 110 NO;
+    ARB_sparse_texture2 450 NO;
+    ARB_sparse_texture_clamp 450 NO;
     ARB_tessellation_shader 110 NO;
     ARB_texture_cube_map_array 110 NO;
     ARB_texture_gather 110 NO;
@@ -88,15 +92,43 @@ extensions! {
     ARB_uniform_buffer_object 110 NO;
     ARB_vertex_attrib_64bit 110 NO;
     ARB_viewport_array 110 NO;
+    EXT_buffer_reference 450 320;
+    EXT_buffer_reference2 450 320;
+    EXT_buffer_reference_uvec2 450 320;
     EXT_clip_cull_distance NO 300;
     EXT_control_flow_attributes 110 100;
+    EXT_debug_printf 140 310;
+    EXT_demote_to_helper_invocation 140 310;
     EXT_draw_buffers NO 100;
     EXT_frag_depth NO 100 100;
+    EXT_fragment_shader_barycentric 450 320;
+    EXT_fragment_shading_rate 450 310;
     EXT_geometry_point_size NO 310;
     EXT_geometry_shader NO 310;
     EXT_gpu_shader5 NO 310;
+    EXT_mesh_shader 450 320;
+    EXT_multiview 140 310;
+    EXT_nonuniform_qualifier 140 310;
     EXT_primitive_bounding_box NO 310;
+    EXT_ray_query 460 NO;
+    EXT_ray_tracing 460 NO;
+    EXT_ray_tracing_position_fetch 460 NO;
+    EXT_samplerless_texture_functions 140 310;
+    EXT_scalar_block_layout 140 310;
     EXT_separate_shader_objects NO 100;
+    EXT_shader_16bit_storage 450 310;
+    EXT_shader_8bit_storage 450 310;
+    EXT_shader_atomic_float 450 NO;
+    EXT_shader_atomic_int64 440 NO;
+    EXT_shader_explicit_arithmetic_types 450 310;
+    EXT_shader_explicit_arithmetic_types_float16 450 310;
+    EXT_shader_explicit_arithmetic_types_float32 450 310;
+    EXT_shader_explicit_arithmetic_types_float64 450 310;
+    EXT_shader_explicit_arithmetic_types_int16 450 310;
+    EXT_shader_explicit_arithmetic_types_int32 450 310;
+    EXT_shader_explicit_arithmetic_types_int64 450 310;
+    EXT_shader_explicit_arithmetic_types_int8 450 310;
+    EXT_shader_image_load_formatted 420 NO;
     EXT_shader_implicit_conversions NO 310;
     EXT_shader_integer_mix 130 300;
     EXT_shader_io_blocks NO 310;
@@ -110,6 +142,15 @@ extensions! {
     EXT_texture_cube_map_array NO 310;
     GOOGLE_cpp_style_line_directive 110 100;
     GOOGLE_include_directive 110 100;
+    KHR_shader_subgroup_arithmetic 140 310;
+    KHR_shader_subgroup_ballot 140 310;
+    KHR_shader_subgroup_basic 140 310;
+    KHR_shader_subgroup_clustered 140 310;
+    KHR_shader_subgroup_quad 140 310;
+    KHR_shader_subgroup_shuffle 140 310;
+    KHR_shader_subgroup_shuffle_relative 140 310;
+    KHR_shader_subgroup_vote 140 310;
+    KHR_vulkan_glsl 140 310;
     OES_geometry_point_size NO 310;
     OES_geometry_shader NO 310;
     OES_gpu_shader5 NO 310;
@@ -129,6 +170,26 @@ extensions! {
 }
 
 impl Extension {
+    /// Whether only Vulkan has it.
+    pub fn needs_vulkan(self) -> bool {
+        use Extension::*;
+        matches!(
+            self,
+            EXT_buffer_reference
+                | EXT_buffer_reference2
+                | EXT_buffer_reference_uvec2
+                | EXT_debug_printf
+                | EXT_fragment_shading_rate
+                | EXT_multiview
+                | EXT_ray_query
+                | EXT_ray_tracing
+                | EXT_ray_tracing_position_fetch
+                | EXT_samplerless_texture_functions
+                | EXT_scalar_block_layout
+                | KHR_vulkan_glsl
+        )
+    }
+
     /// The set of this extension and those that it stands for.
     pub fn with_implied(self) -> u128 {
         use Extension::*;
@@ -146,6 +207,17 @@ impl Extension {
                 OES_shader_multisample_interpolation,
                 OES_texture_storage_multisample_2d_array,
             ],
+            EXT_buffer_reference2 | EXT_buffer_reference_uvec2 => &[EXT_buffer_reference],
+            EXT_shader_explicit_arithmetic_types => &[
+                EXT_shader_explicit_arithmetic_types_int8,
+                EXT_shader_explicit_arithmetic_types_int16,
+                EXT_shader_explicit_arithmetic_types_int32,
+                EXT_shader_explicit_arithmetic_types_int64,
+                EXT_shader_explicit_arithmetic_types_float16,
+                EXT_shader_explicit_arithmetic_types_float32,
+                EXT_shader_explicit_arithmetic_types_float64,
+            ],
+            _ if self.name().starts_with("GL_KHR_shader_subgroup") => &[KHR_shader_subgroup_basic],
             _ => &[],
         };
         implied.iter().fold(self.bit(), |set, extension| set | extension.bit())
@@ -155,6 +227,11 @@ impl Extension {
 /// Whether the extension `name`, such as `GL_ARB_gpu_shader5`, exists in `version`.
 pub fn has_extension(name: &str, version: Version) -> bool {
     Extension::from_name(name).is_some_and(|extension| extension.exists_in(version))
+}
+
+/// Whether only Vulkan has the extension `name`.
+pub fn is_vulkan_extension(name: &str) -> bool {
+    Extension::from_name(name).is_some_and(Extension::needs_vulkan)
 }
 
 /// The name of every extension that glisk knows.

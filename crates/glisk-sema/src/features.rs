@@ -14,7 +14,7 @@ pub const GLSL_130: Gate = since(130, 300);
 pub const IMPLICIT_CONVERSIONS: Gate = since(120, NO).or(&[EXT_shader_implicit_conversions]);
 /// Also the ranking of overloads that need conversions.
 pub const INT_TO_UINT: Gate = since(400, NO).or(&[ARB_gpu_shader5, EXT_shader_implicit_conversions]);
-pub const DOUBLES: Gate = since(400, NO).or(&[ARB_gpu_shader_fp64]);
+pub const DOUBLES: Gate = since(400, NO).or(&[ARB_gpu_shader_fp64, EXT_shader_explicit_arithmetic_types_float64]);
 pub const GPU_SHADER5: Gate = since(400, 320).or(&[ARB_gpu_shader5, OES_gpu_shader5, EXT_gpu_shader5]);
 /// What `GL_ARB_gpu_shader5` brought and ES 310 took up.
 pub const BIT_FUNCTIONS: Gate = since(400, 310).or(&[ARB_gpu_shader5]);
@@ -44,7 +44,31 @@ pub const MEMBER_LOCATIONS: Gate = since(440, 310).or(&[ARB_enhanced_layouts]);
 pub const UNIFORM_LOCATIONS: Gate = since(430, 310).or(&[ARB_explicit_uniform_location]);
 
 pub const IMAGES: Gate = since(420, 310).or(&[ARB_shader_image_load_store]);
-pub const ATOMIC_COUNTERS: Gate = since(420, 310).or(&[ARB_shader_atomic_counters]);
+pub const ATOMIC_COUNTERS: Gate = since(420, 310).or(&[ARB_shader_atomic_counters]).opengl();
 pub const CLIP_DISTANCES: Gate = since(130, NO).or(&[EXT_clip_cull_distance]);
 pub const CULL_DISTANCES: Gate = since(450, NO).or(&[ARB_cull_distance, EXT_clip_cull_distance]);
 pub const VIEWPORTS: Gate = since(410, NO).or(&[ARB_viewport_array, OES_viewport_array]);
+
+pub const VULKAN: Gate = NEVER.or(&[KHR_vulkan_glsl]);
+pub const NON_UNIFORM: Gate = NEVER.or(&[EXT_nonuniform_qualifier]);
+pub const SCALAR_LAYOUT: Gate = NEVER.or(&[EXT_scalar_block_layout]);
+pub const REFERENCES: Gate = NEVER.or(&[EXT_buffer_reference]);
+pub const DEBUG_PRINTF: Gate = NEVER.or(&[EXT_debug_printf]);
+pub const MESHES: Gate = NEVER.or(&[EXT_mesh_shader]);
+pub const RAY_TRACING: Gate = NEVER.or(&[EXT_ray_tracing]);
+pub const RAY_QUERIES: Gate = NEVER.or(&[EXT_ray_query]);
+pub const RAYS: Gate = RAY_TRACING.or(&[EXT_ray_query]);
+pub const SUBGROUPS: Gate = NEVER.or(&[KHR_shader_subgroup_basic]);
+pub const BALLOTS: Gate = NEVER.or(&[KHR_shader_subgroup_ballot]);
+pub const INT8: Gate = NEVER.or(&[EXT_shader_explicit_arithmetic_types_int8, EXT_shader_8bit_storage]);
+pub const INT16: Gate = NEVER.or(&[EXT_shader_explicit_arithmetic_types_int16, EXT_shader_16bit_storage]);
+pub const INT64: Gate = NEVER.or(&[EXT_shader_explicit_arithmetic_types_int64, ARB_gpu_shader_int64]);
+pub const FLOAT16: Gate = NEVER.or(&[EXT_shader_explicit_arithmetic_types_float16, EXT_shader_16bit_storage]);
+/// Arithmetic on any of the 8-, 16- and 64-bit types, other than `double`.
+pub const SIZED: Gate = NEVER.or(&[
+    ARB_gpu_shader_int64,
+    EXT_shader_explicit_arithmetic_types_int8,
+    EXT_shader_explicit_arithmetic_types_int16,
+    EXT_shader_explicit_arithmetic_types_int64,
+    EXT_shader_explicit_arithmetic_types_float16,
+]);

@@ -8,15 +8,26 @@ use crate::rules;
 /// In place of a version number: no version of that dialect.
 pub(crate) const NO: u16 = Version::NEVER;
 
-pub(crate) const VERT: u8 = stage_bit(Stage::Vertex);
-pub(crate) const TESC: u8 = stage_bit(Stage::TessControl);
-pub(crate) const TESE: u8 = stage_bit(Stage::TessEvaluation);
-pub(crate) const GEOM: u8 = stage_bit(Stage::Geometry);
-pub(crate) const FRAG: u8 = stage_bit(Stage::Fragment);
-pub(crate) const COMP: u8 = stage_bit(Stage::Compute);
-pub(crate) const ALL_STAGES: u8 = u8::MAX;
+pub(crate) const VERT: u16 = stage_bit(Stage::Vertex);
+pub(crate) const TESC: u16 = stage_bit(Stage::TessControl);
+pub(crate) const TESE: u16 = stage_bit(Stage::TessEvaluation);
+pub(crate) const GEOM: u16 = stage_bit(Stage::Geometry);
+pub(crate) const FRAG: u16 = stage_bit(Stage::Fragment);
+pub(crate) const COMP: u16 = stage_bit(Stage::Compute);
+pub(crate) const TASK: u16 = stage_bit(Stage::Task);
+pub(crate) const MESH: u16 = stage_bit(Stage::Mesh);
+pub(crate) const RGEN: u16 = stage_bit(Stage::RayGeneration);
+pub(crate) const RINT: u16 = stage_bit(Stage::Intersection);
+pub(crate) const RAHIT: u16 = stage_bit(Stage::AnyHit);
+pub(crate) const RCHIT: u16 = stage_bit(Stage::ClosestHit);
+pub(crate) const RMISS: u16 = stage_bit(Stage::Miss);
+pub(crate) const RCALL: u16 = stage_bit(Stage::Callable);
+/// The stages that run in workgroups.
+pub(crate) const GROUPED: u16 = COMP | TASK | MESH;
+pub(crate) const RAY_STAGES: u16 = RGEN | RINT | RAHIT | RCHIT | RMISS | RCALL;
+pub(crate) const ALL_STAGES: u16 = u16::MAX;
 
-pub(crate) const fn stage_bit(stage: Stage) -> u8 {
+pub(crate) const fn stage_bit(stage: Stage) -> u16 {
     1 << stage as u8
 }
 
@@ -26,7 +37,7 @@ pub(crate) struct Gate {
     desktop: u16,
     es: u16,
     extensions: u128,
-    stages: u8,
+    stages: u16,
     era: Era,
 }
 
@@ -37,6 +48,8 @@ enum Era {
     Legacy,
     /// In the compatibility profile only.
     Compatibility,
+    /// Not in Vulkan.
+    OpenGl,
 }
 
 /// A feature of desktop GLSL from `desktop` on, and of GLSL ES from `es` on.
@@ -55,13 +68,18 @@ impl Gate {
     }
 
     /// The feature is in these stages only.
-    pub const fn only(self, stages: u8) -> Self {
+    pub const fn only(self, stages: u16) -> Self {
         Self { stages, ..self }
     }
 
     /// The feature is gone from GLSL ES 300 and from the core profile of 420.
     pub const fn legacy(self) -> Self {
         Self { era: Era::Legacy, ..self }
+    }
+
+    /// The feature is not in Vulkan.
+    pub const fn opengl(self) -> Self {
+        Self { era: Era::OpenGl, ..self }
     }
 
     /// The feature needs the compatibility profile.
@@ -79,6 +97,7 @@ impl std::fmt::Display for Gate {
         let ways: Vec<String> = desktop.into_iter().chain(es).chain(extensions.map(|it| it.name().into())).collect();
         f.write_str(&ways.join(", "))?;
         f.write_str(match self.era {
+            Era::OpenGl => "; not in Vulkan",
             Era::Current => "",
             Era::Legacy => "; gone from core GLSL 420 and GLSL ES 300",
             Era::Compatibility => "; compatibility profile only",
@@ -99,7 +118,7 @@ pub(crate) struct Dialect {
     pub extensions: u128,
     pub warned: u128,
     /// The shader's stage, or every stage for a library file.
-    pub stages: u8,
+    pub stages: u16,
 }
 
 impl Dialect {
@@ -113,6 +132,10 @@ impl Dialect {
         (self.version.at_least(gate.desktop, gate.es) || self.extensions & gate.extensions != 0) && !self.removed(gate)
     }
 
+    pub fn is_vulkan(&self) -> bool {
+        self.extensions & Extension::KHR_vulkan_glsl.bit() != 0
+    }
+
     pub fn in_stage(&self, gate: &Gate) -> bool {
         self.stages & gate.stages != 0
     }
@@ -124,7 +147,8 @@ impl Dialect {
         match gate.era {
             Era::Current => false,
             Era::Legacy => self.version.at_least(420, 300) && !compatible(),
-            Era::Compatibility => !compatible(),
+            Era::Compatibility => !compatible() || self.is_vulkan(),
+            Era::OpenGl => self.is_vulkan(),
         }
     }
 
@@ -141,11 +165,15 @@ impl Dialect {
     pub fn explain(&self, gate: &Gate, what: &str, span: Span) -> Diagnostic {
         let version = self.version;
         if self.removed(gate) {
-            let place = if version.is_es() { version.to_string() } else { format!("the core profile of {version}") };
+            let place = match gate.era {
+                Era::OpenGl | Era::Compatibility if self.is_vulkan() => "Vulkan".into(),
+                _ if version.is_es() => version.to_string(),
+                _ => format!("the core profile of {version}"),
+            };
             return Diagnostic::error(&rules::REMOVED, span, format!("{what} is not in {place}"));
         }
         if !self.in_stage(gate) {
-            let names = |stages: u8| {
+            let names = |stages: u16| {
                 let stages = Stage::ALL.into_iter().filter(|&stage| stages & stage_bit(stage) != 0);
                 stages.map(|stage| stage.to_string()).collect::<Vec<_>>().join(", ")
             };
@@ -159,7 +187,10 @@ impl Dialect {
         let (first, suffix) = if version.is_es() { (gate.es, " es") } else { (gate.desktop, "") };
         let newer = (first != NO).then(|| format!("use `#version {first}{suffix}` or later"));
         let extension = Extension::ALL.iter().find(|e| gate.extensions & e.bit() != 0 && e.exists_in(version));
-        let enable = extension.map(|extension| format!("add `#extension {} : enable`", extension.name()));
+        let enable = extension.map(|extension| match extension {
+            Extension::KHR_vulkan_glsl => "it is for Vulkan: use `--target vulkan`".into(),
+            _ => format!("add `#extension {} : enable`", extension.name()),
+        });
         let ways: Vec<_> = newer.into_iter().chain(enable).collect();
         if !ways.is_empty() {
             diagnostic.help(ways.join(", or "));

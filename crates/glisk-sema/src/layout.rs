@@ -51,7 +51,12 @@ pub struct Field {
 impl Layout {
     /// Lays out `ty`. A block's members carry their own `offset`, `align` and matrix order.
     pub fn of(types: &Types, ty: Type, packing: Packing) -> Self {
-        Rules { types, packing }.layout(ty, false)
+        Self::of_part(types, ty, packing, false)
+    }
+
+    /// Lays out a part of a block, whose matrices are `row_major` unless they say otherwise.
+    pub fn of_part(types: &Types, ty: Type, packing: Packing, row_major: bool) -> Self {
+        Rules { types, packing }.layout(ty, row_major)
     }
 
     /// For a matrix or an array of matrices: the stride that OpenGL reports, and whether it is row-major.
@@ -83,6 +88,7 @@ impl Rules<'_> {
                 Layout { size: stride * count, align, parts: Parts::Array { stride, element: Box::new(element) } }
             }
             TypeKind::Struct(definition) => self.members(&definition.members, row_major),
+            TypeKind::Reference(_) => self.vector(Scalar::Uint64, 1),
             // The checker reports these in blocks.
             TypeKind::Void | TypeKind::Error | TypeKind::Opaque(_) | TypeKind::Subroutine(_) => {
                 self.vector(Scalar::Uint, 1)
@@ -112,7 +118,7 @@ impl Rules<'_> {
     }
 
     fn members(&self, members: &[Member], row_major: bool) -> Layout {
-        let mut end = 0;
+        let (mut end, mut size) = (0, 0);
         let mut align = self.least_aggregate_align();
         let mut fields = Vec::with_capacity(members.len());
         for member in members {
@@ -120,10 +126,11 @@ impl Rules<'_> {
             let layout = self.layout(member.ty, written.row_major.unwrap_or(row_major));
             let offset = written.offset.unwrap_or(end).next_multiple_of(layout.align.max(written.align.unwrap_or(1)));
             end = offset + layout.size;
+            size = end.max(size);
             align = align.max(layout.align);
             fields.push(Field { offset, layout });
         }
-        Layout { size: end.next_multiple_of(align), align, parts: Parts::Struct(fields) }
+        Layout { size: size.next_multiple_of(align), align, parts: Parts::Struct(fields) }
     }
 
     fn least_aggregate_align(&self) -> u32 {

@@ -24,7 +24,7 @@ mod types;
 pub use crate::arena::{Arena, Id, List};
 pub use crate::catalog::{Entry, EntryKind, Signature};
 pub use crate::check::{CheckOptions, Meaning, Mention, Outline, Shader, check, outline};
-pub use crate::extension::{extension_names, has_extension};
+pub use crate::extension::{extension_names, has_extension, is_vulkan_extension};
 pub use crate::layout::{Field, Layout, Parts};
 pub use crate::link::{LinkOptions, Linked, link};
 pub use crate::program::*;

@@ -104,6 +104,8 @@ pub struct OpaqueUniform {
     pub slot: u32,
     /// The texture unit, image unit or counter buffer that the shader gives. OpenGL's default is 0.
     pub binding: Option<u32>,
+    /// The descriptor set that the shader gives. Vulkan's default is 0.
+    pub set: Option<u16>,
     /// An atomic counter's byte offset in its buffer.
     pub offset: u32,
     /// An image's format qualifier.
@@ -127,6 +129,10 @@ pub struct Block {
     pub has_instance_name: bool,
     /// The binding that the shader gives. Array elements take consecutive bindings. OpenGL's default is 0.
     pub binding: Option<u32>,
+    /// The descriptor set that the shader gives. Vulkan's default is 0.
+    pub set: Option<u16>,
+    /// Whether it holds Vulkan's push constants.
+    pub push_constant: bool,
     /// The rules that gave `layout`.
     pub packing: Packing,
     /// Where the members of one block are.

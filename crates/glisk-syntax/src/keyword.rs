@@ -42,6 +42,8 @@ const PATCH: &[&str] = &["ARB_tessellation_shader", "EXT_tessellation_shader", "
 const PRECISE: &[&str] =
     &["ARB_gpu_shader5", "EXT_gpu_shader5", "OES_gpu_shader5", "EXT_tessellation_shader", "OES_tessellation_shader"];
 const SAMPLE: &[&str] = &["ARB_gpu_shader5", "OES_shader_multisample_interpolation"];
+const RAYS: &[&str] = &["EXT_ray_tracing"];
+const MESHES: &[&str] = &["EXT_mesh_shader"];
 
 impl Keyword {
     pub fn named(name: &str) -> Option<Keyword> {
@@ -51,6 +53,7 @@ impl Keyword {
         let precision = |kind| gated(kind, (120, 100), (130, 100), &[]);
         let memory = |word, reserved| gated(Kind::Qualifier(word), reserved, (420, 310), MEMORY);
         let qualifier = |word, reserved, since, extensions| gated(Kind::Qualifier(word), reserved, since, extensions);
+        let extended = |word, extensions| qualifier(word, (NEVER, NEVER), (NEVER, NEVER), extensions);
         Some(match name {
             "if" => always(Kind::If),
             "else" => always(Kind::Else),
@@ -97,6 +100,15 @@ impl Keyword {
             "restrict" => memory(Word::Restrict, (420, 300)),
             "readonly" => memory(Word::ReadOnly, (420, 300)),
             "writeonly" => memory(Word::WriteOnly, (420, 300)),
+            "rayPayloadEXT" => extended(Word::RayPayload, RAYS),
+            "rayPayloadInEXT" => extended(Word::RayPayloadIn, RAYS),
+            "hitAttributeEXT" => extended(Word::HitAttribute, RAYS),
+            "callableDataEXT" => extended(Word::CallableData, RAYS),
+            "callableDataInEXT" => extended(Word::CallableDataIn, RAYS),
+            "taskPayloadSharedEXT" => extended(Word::TaskPayload, MESHES),
+            "perprimitiveEXT" => extended(Word::PerPrimitive, MESHES),
+            "pervertexEXT" => extended(Word::PerVertex, &["EXT_fragment_shader_barycentric"]),
+            "nonuniformEXT" => extended(Word::NonUniform, &["EXT_nonuniform_qualifier"]),
             // Reserved only until they became the names of block layouts.
             "row_major" => gated(Kind::Ident, (130, NEVER), (140, 100), &["ARB_uniform_buffer_object"]),
             "packed" => gated(Kind::Ident, (110, 100), (140, 300), &["ARB_uniform_buffer_object"]),
@@ -123,7 +135,7 @@ impl Keyword {
         let extension = self.extensions.iter().map(|name| format!("GL_{name}")).find(|name| exists(name, version));
         let extension = extension.map(|name| format!("`#extension {name} : enable`"));
         let later = match (version.is_es(), self.since) {
-            (true, (_, NEVER)) => None,
+            (true, (_, NEVER)) | (false, (NEVER, _)) => None,
             (true, (_, es)) => Some(format!("`#version {es} es`")),
             (false, (desktop, _)) => Some(format!("`#version {desktop}`")),
         };

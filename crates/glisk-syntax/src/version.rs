@@ -101,27 +101,83 @@ pub enum Stage {
     TessEvaluation,
     /// `.geom`
     Geometry,
+    /// `.task`
+    Task,
+    /// `.mesh`
+    Mesh,
     /// `.frag`
     Fragment,
     /// `.comp`
     Compute,
+    /// `.rgen`
+    RayGeneration,
+    /// `.rint`
+    Intersection,
+    /// `.rahit`
+    AnyHit,
+    /// `.rchit`
+    ClosestHit,
+    /// `.rmiss`
+    Miss,
+    /// `.rcall`
+    Callable,
 }
 
 impl Stage {
     /// Every stage, in pipeline order.
-    pub const ALL: [Stage; 6] =
-        [Stage::Vertex, Stage::TessControl, Stage::TessEvaluation, Stage::Geometry, Stage::Fragment, Stage::Compute];
+    pub const ALL: [Stage; 14] = {
+        use Stage::*;
+        [
+            Vertex,
+            TessControl,
+            TessEvaluation,
+            Geometry,
+            Task,
+            Mesh,
+            Fragment,
+            Compute,
+            RayGeneration,
+            Intersection,
+            AnyHit,
+            ClosestHit,
+            Miss,
+            Callable,
+        ]
+    };
+
+    /// Whether it is a stage of a ray tracing pipeline.
+    pub fn traces_rays(self) -> bool {
+        self >= Stage::RayGeneration
+    }
 
     /// The usual file suffix, which is also what `--stage` takes.
     pub const fn suffix(self) -> &'static str {
-        ["vert", "tesc", "tese", "geom", "frag", "comp"][self as usize]
+        [
+            "vert", "tesc", "tese", "geom", "task", "mesh", "frag", "comp", "rgen", "rint", "rahit", "rchit", "rmiss",
+            "rcall",
+        ][self as usize]
     }
 }
 
 /// As messages name it: `vertex`, `tessellation control`.
 impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names = ["vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "compute"];
+        let names = [
+            "vertex",
+            "tessellation control",
+            "tessellation evaluation",
+            "geometry",
+            "task",
+            "mesh",
+            "fragment",
+            "compute",
+            "ray generation",
+            "intersection",
+            "any-hit",
+            "closest-hit",
+            "miss",
+            "callable",
+        ];
         f.write_str(names[*self as usize])
     }
 }

@@ -97,7 +97,7 @@ impl Program {
 
     /// Gives a sampler its texture.
     pub fn set_texture(&mut self, name: &str, texture: &Texture, sampler: Sampler) -> Result<()> {
-        let unit = self.unit("sampler", name, |opaque| matches!(opaque, Opaque::Sampler(_)))?;
+        let unit = self.unit("sampler", name, |opaque| matches!(opaque, Opaque::Sampler(_) | Opaque::Texture(_)))?;
         self.bindings.textures.insert(unit, (texture.clone(), sampler));
         Ok(())
     }
@@ -188,9 +188,11 @@ impl Program {
     fn unbound(&self, complaint: &str) -> Option<Error> {
         let Bindings { textures, images, uniform_buffers, storage_buffers, .. } = &self.bindings;
         let opaques = (0..).zip(&self.interface().opaques).filter_map(|(unit, uniform)| match uniform.opaque {
-            Opaque::Sampler(_) => Some((Resource::Sampler, &uniform.name, textures.contains_key(&unit))),
+            Opaque::Sampler(_) | Opaque::Texture(_) => {
+                Some((Resource::Sampler, &uniform.name, textures.contains_key(&unit)))
+            }
             Opaque::Image(_) => Some((Resource::Image, &uniform.name, images.contains_key(&unit))),
-            Opaque::AtomicCounter => None,
+            _ => None,
         });
         let blocks = self.interface().blocks.iter().map(|block| {
             let table = if block.storage { storage_buffers } else { uniform_buffers };

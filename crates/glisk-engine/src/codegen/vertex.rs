@@ -49,6 +49,9 @@ impl<'a> Vertex<'a, '_> {
         vec![match variable.builtin {
             Some(BuiltinVariable::VertexId) => self.id,
             Some(BuiltinVariable::InstanceId) => self.instance,
+            Some(BuiltinVariable::InstanceIndex) => {
+                self.instance + self.cx.constant(Kind::Int, constant::BASE_INSTANCE)
+            }
             Some(BuiltinVariable::BaseVertex) => self.cx.constant(Kind::Int, constant::BASE_VERTEX),
             Some(BuiltinVariable::BaseInstance) => self.cx.constant(Kind::Int, constant::BASE_INSTANCE),
             Some(BuiltinVariable::DrawId) => self.cx.constant(Kind::Int, constant::DRAW_ID),

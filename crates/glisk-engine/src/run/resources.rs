@@ -87,7 +87,7 @@ impl<'a> Pass<'a> {
         bindings: &'a Bindings,
     ) -> Found<(OpaqueKey, Binding<'a>)> {
         match opaque.opaque {
-            Opaque::Sampler(ty) => {
+            Opaque::Sampler(ty) | Opaque::Texture(ty) => {
                 let (texture, sampler) =
                     bindings.textures.get(&unit).ok_or_else(|| format!("has no texture on unit {unit}"))?;
                 check_texture(ty, texture.kind(), texture.format())?;
@@ -128,6 +128,7 @@ impl<'a> Pass<'a> {
                 let words = words_of(range, 4, opaque.offset as usize + 4)?;
                 Ok((OpaqueKey::Counter, Binding::Write(&words[opaque.offset as usize / 4..][..1])))
             }
+            _ => Err(format!("is a `{}`, which takes no binding", opaque.opaque)),
         }
     }
 

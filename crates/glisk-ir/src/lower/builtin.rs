@@ -5,7 +5,7 @@ use super::place::{At, Place};
 use super::{LowerError, Lowering, Result, Scalars};
 use crate::{Noted, Touch};
 use glisk_ops::{Formula, Kind, Tensor};
-use glisk_sema::{AtomicOp, Builtin, ExprId, InterpolateAt};
+use glisk_sema::{AtomicOp, Builtin, ExprId, Extended, InterpolateAt};
 
 impl<'a> Lowering<'a, '_> {
     pub(super) fn builtin(&mut self, function: Builtin, args: &[ExprId], id: ExprId) -> Result<Scalars<'a>> {
@@ -21,6 +21,8 @@ impl<'a> Lowering<'a, '_> {
                 return Ok(operand.iter().map(|&x| b.derivative(x, axis, granularity)).collect());
             }
             Builtin::Vote(vote) => return Ok(self.expr(args[0])?.iter().map(|&x| b.vote(vote, x)).collect()),
+            // A texture is bound together with its sampling state.
+            Builtin::Extended(Extended::Combine | Extended::NonUniform) => return self.expr(args[0]),
             Builtin::Barrier => b.barrier(),
             // Writes to memory are never delayed or moved.
             Builtin::MemoryBarrier(_) => {}

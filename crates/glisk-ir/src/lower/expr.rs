@@ -1,10 +1,10 @@
 //! Expressions.
 
 use super::place::{At, Place};
-use super::{LowerError, Lowering, Result, Scalars, assign, read};
+use super::{Lowering, Result, Scalars, assign, read};
 use crate::{Noted, Purpose};
 use glisk_ops::{Kind, Num, Operator, Tensor};
-use glisk_sema::{Builtin, Expr, ExprId, ExprKind, Numeric, Scalar, Type};
+use glisk_sema::{Builtin, Expr, ExprId, ExprKind, Numeric, Type};
 
 /// An operand of `+` or `-`. A product stays apart, so that it can be fused.
 enum Term<'a> {
@@ -25,7 +25,6 @@ impl<'a, 'p> Lowering<'a, 'p> {
     /// Evaluates an expression to its flat scalars.
     pub(super) fn expr(&mut self, id: ExprId) -> Result<Scalars<'a>> {
         let expr = &self.module[id];
-        check_type(expr)?;
         self.spend(expr.span, self.types.scalar_count(expr.ty) as usize / 4)?;
         if let Some(constants) = self.module.value(id) {
             let scalars = constants.iter().map(|constant| constant.on(&**self.b));
@@ -181,17 +180,6 @@ impl<'a, 'p> Lowering<'a, 'p> {
         let Some(numeric) = ty.numeric() else { return Ok(self.all(args)?.into()) };
         let args: Vec<Tensor> = args.iter().map(|&arg| self.tensor(arg)).collect::<Result<_>>()?;
         Ok(numeric.construct(&args).iter().copied().collect())
-    }
-}
-
-fn check_type(expr: &Expr) -> Result<()> {
-    match expr.ty.numeric() {
-        Some(numeric @ Numeric { scalar, .. })
-            if !matches!(scalar, Scalar::Bool | Scalar::Int | Scalar::Uint | Scalar::Float | Scalar::Double) =>
-        {
-            Err(LowerError { span: expr.span, message: format!("the CPU engine does not run the type `{numeric}`") })
-        }
-        _ => Ok(()),
     }
 }
 

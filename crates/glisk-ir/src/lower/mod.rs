@@ -11,6 +11,7 @@ mod place;
 mod size;
 mod stmt;
 mod survey;
+mod unsupported;
 
 use crate::{Builder, Exit, Noted, Origin, Site, Var};
 use glisk_ops::{Kind, Num};
@@ -21,6 +22,7 @@ use smallvec::SmallVec;
 use survey::Survey;
 
 pub use host::{Home, Host, OpaqueOp, TextureArgs, flat_layout};
+pub use unsupported::check_support;
 
 /// The most values that one stage may have once its calls are inlined.
 pub const MAX_VALUES: usize = 2_000_000;
@@ -61,6 +63,7 @@ pub fn lower<'a>(
     host: &mut dyn Host<'a>,
 ) -> Result<()> {
     let module = &program.stage(stage).expect("the program has the stage").module;
+    check_support(module)?;
     let survey = Survey::new(module);
     let homes = survey.homes(b, module, host)?;
     let alive = host.alive();

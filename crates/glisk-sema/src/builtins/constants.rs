@@ -1,5 +1,6 @@
 //! The built-in constants (GLSL 4.60, 7.3).
 
+use super::variables::SHADING_RATE;
 use crate::extension::Extension::*;
 use crate::features::{self as has, ALWAYS, COMPATIBILITY, DESKTOP};
 use crate::gate::{Gate, NO, since};
@@ -75,4 +76,27 @@ pub static CONSTANTS: &[Constants] = constants! {
     has::ENHANCED_LAYOUTS, [STREAMS]: MaxTransformFeedbackBuffers;
     has::ENHANCED_LAYOUTS, [FEEDBACK_COMPONENTS]: MaxTransformFeedbackInterleavedComponents;
     since(450, 320).or(&[OES_sample_variables, ARB_ES3_1_compatibility]), [4]: MaxSamples;
+    SHADING_RATE, [1]: ShadingRateFlag2VerticalPixelsEXT;
+    SHADING_RATE, [2]: ShadingRateFlag4VerticalPixelsEXT;
+    SHADING_RATE, [4]: ShadingRateFlag2HorizontalPixelsEXT;
+    SHADING_RATE, [8]: ShadingRateFlag4HorizontalPixelsEXT;
+};
+
+/// The constants of type `uint`.
+#[rustfmt::skip]
+pub static UNSIGNED_CONSTANTS: &[Constants] = constants! {
+    has::RAYS, [0]: RayFlagsNoneEXT;
+    has::RAYS, [1]: RayFlagsOpaqueEXT;
+    has::RAYS, [2]: RayFlagsNoOpaqueEXT;
+    has::RAYS, [4]: RayFlagsTerminateOnFirstHitEXT;
+    has::RAYS, [8]: RayFlagsSkipClosestHitShaderEXT;
+    has::RAYS, [16]: RayFlagsCullBackFacingTrianglesEXT;
+    has::RAYS, [32]: RayFlagsCullFrontFacingTrianglesEXT;
+    has::RAYS, [64]: RayFlagsCullOpaqueEXT;
+    has::RAYS, [128]: RayFlagsCullNoOpaqueEXT;
+    has::RAY_TRACING, [0xfe]: HitKindFrontFacingTriangleEXT;
+    has::RAY_TRACING, [0xff]: HitKindBackFacingTriangleEXT;
+    has::RAY_QUERIES, [0]: RayQueryCommittedIntersectionNoneEXT RayQueryCandidateIntersectionTriangleEXT;
+    has::RAY_QUERIES, [1]: RayQueryCommittedIntersectionTriangleEXT RayQueryCandidateIntersectionAABBEXT;
+    has::RAY_QUERIES, [2]: RayQueryCommittedIntersectionGeneratedEXT;
 };

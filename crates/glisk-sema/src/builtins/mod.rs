@@ -1,6 +1,7 @@
 //! Everything that GLSL declares by itself, as static tables with a gate on each row.
 
 pub mod constants;
+mod extended;
 mod math;
 pub mod overload;
 mod resources;
@@ -9,18 +10,20 @@ pub mod variables;
 
 use self::overload::Overload;
 
-const COUNT: usize = math::ROWS.len() + resources::ROWS.len();
+const COUNT: usize = math::ROWS.len() + resources::ROWS.len() + extended::ROWS.len();
 
 /// The built-in functions.
 pub static FUNCTIONS: [Overload; COUNT] = {
     let mut rows = [math::ROWS[0]; COUNT];
-    let (first, second) = rows.split_at_mut(math::ROWS.len());
+    let (first, rest) = rows.split_at_mut(math::ROWS.len());
+    let (second, third) = rest.split_at_mut(resources::ROWS.len());
     first.copy_from_slice(math::ROWS);
     second.copy_from_slice(resources::ROWS);
+    third.copy_from_slice(extended::ROWS);
     rows
 };
 
-const BUCKETS: usize = 1024;
+const BUCKETS: usize = 2048;
 const END: u16 = u16::MAX;
 
 /// A hash table over the names, built by the compiler: each bucket's first row, and each row's next.

@@ -46,6 +46,10 @@ pub enum Domain {
     Squares(&'static [Scalar]),
     /// The samplers in a set of [`shape`] bits.
     Samplers(u32),
+    /// Likewise, the textures that have no sampling state.
+    Textures(u32),
+    /// The subpass inputs: either the multisampled ones or the others.
+    Subpasses(bool),
     /// Every image of these scalars: either the multisampled ones or the others.
     Images(&'static [Scalar], bool),
 }
@@ -76,6 +80,14 @@ pub enum Slot {
     /// `T`, which must be a fragment input.
     Interpolant,
     ConstInt,
+    /// A constant of this type.
+    Const(Type),
+    /// `Filtered`, as an `out` parameter.
+    OutFiltered,
+    /// `Texel`, as an `out` parameter.
+    OutTexel,
+    /// Three positions, as an `out` parameter.
+    OutCorners,
     Transposed,
     Column,
     Row,
@@ -103,7 +115,7 @@ pub enum Slot {
 impl Slot {
     pub fn direction(self) -> Direction {
         match self {
-            Self::OutT | Self::OutInt => Direction::Out,
+            Self::OutT | Self::OutInt | Self::OutFiltered | Self::OutTexel | Self::OutCorners => Direction::Out,
             Self::Memory => Direction::InOut,
             _ => Direction::In,
         }
@@ -113,7 +125,8 @@ impl Slot {
     #[inline]
     pub fn resolve(self, generic: Type, argument: Type, types: &mut Types) -> Type {
         match (self, generic.numeric()) {
-            (Self::Is(ty), _) => ty,
+            (Self::Is(ty) | Self::Const(ty), _) => ty,
+            (Self::OutCorners, _) => types.array(Type::vector(Scalar::Float, 3), ArraySize::Fixed(3)),
             (Self::T | Self::OutT | Self::Memory | Self::Interpolant, _) => generic,
             (Self::ConstInt, _) => Type::INT,
             (Self::Offsets, _) => types.array(Type::vector(Scalar::Int, 2), ArraySize::Fixed(4)),
@@ -144,8 +157,8 @@ impl Slot {
             Self::Address => ints((position + layer).min(3)),
             Self::Offset => ints(position),
             Self::Extent => ints(position + layer - u8::from(cube)),
-            Self::Filtered if texture.shadow => Type::FLOAT,
-            Self::Filtered | Self::Texel => Type::vector(texture.scalar, 4),
+            Self::Filtered | Self::OutFiltered if texture.shadow => Type::FLOAT,
+            Self::Filtered | Self::OutFiltered | Self::Texel | Self::OutTexel => Type::vector(texture.scalar, 4),
             _ => Type::scalar(texture.scalar),
         }
     }
@@ -159,14 +172,19 @@ impl Overload {
         let opaque = |fits: bool| if fits { [first].into() } else { SmallVec::new() };
         let (scalars, fits): (_, fn(u8, u8) -> bool) = match (self.domain, first.opaque()) {
             (Domain::Plain, _) => return [Type::VOID].into(),
-            (Domain::Samplers(set), Some(Opaque::Sampler(t))) => {
+            (Domain::Subpasses(multisampled), Some(Opaque::Subpass(t))) => {
+                return opaque(t.multisampled == multisampled);
+            }
+            (Domain::Samplers(set), Some(Opaque::Sampler(t))) | (Domain::Textures(set), Some(Opaque::Texture(t))) => {
                 let listed = set & shape(t.dimension, t.arrayed, t.multisampled, t.shadow) != 0;
                 return opaque(listed && (t.scalar == Scalar::Float || set & FLOAT_ONLY == 0));
             }
             (Domain::Images(scalars, multisampled), Some(Opaque::Image(t))) => {
                 return opaque(t.multisampled == multisampled && scalars.contains(&t.scalar));
             }
-            (Domain::Samplers(_) | Domain::Images(..), _) => return SmallVec::new(),
+            (Domain::Samplers(_) | Domain::Textures(_) | Domain::Subpasses(_) | Domain::Images(..), _) => {
+                return SmallVec::new();
+            }
             (Domain::Gen(scalars), _) => (scalars, |columns, _| columns == 1),
             (Domain::Scalars(scalars), _) => (scalars, |_, rows| rows == 1),
             (Domain::Vectors(scalars), _) => (scalars, |columns, rows| columns == 1 && rows > 1),

@@ -13,27 +13,27 @@ use crate::Axis::*;
 use crate::Builtin::{self, *};
 use crate::extension::Extension::*;
 use crate::features::*;
-use crate::gate::{COMP, FRAG, GEOM, Gate, NO, TESC, VERT, since};
+use crate::gate::{FRAG, GEOM, GROUPED, Gate, NO, TESC, VERT, since};
 use crate::{Access, BarrierScope, Dimension, Granularity, InterpolateAt, Lookup, Opaque, Scalar, Type};
 
-const D1: u32 = shape(Dimension::D1, false, false, false);
-const D2: u32 = shape(Dimension::D2, false, false, false);
-const D3: u32 = shape(Dimension::D3, false, false, false);
-const CUBE: u32 = shape(Dimension::Cube, false, false, false);
-const RECT: u32 = shape(Dimension::Rect, false, false, false);
-const BUFFER: u32 = shape(Dimension::Buffer, false, false, false);
-const MS: u32 = shape(Dimension::D2, false, true, false) | shape(Dimension::D2, true, true, false);
+pub const D1: u32 = shape(Dimension::D1, false, false, false);
+pub const D2: u32 = shape(Dimension::D2, false, false, false);
+pub const D3: u32 = shape(Dimension::D3, false, false, false);
+pub const CUBE: u32 = shape(Dimension::Cube, false, false, false);
+pub const RECT: u32 = shape(Dimension::Rect, false, false, false);
+pub const BUFFER: u32 = shape(Dimension::Buffer, false, false, false);
+pub const MS: u32 = shape(Dimension::D2, false, true, false) | shape(Dimension::D2, true, true, false);
 
-const fn array(shapes: u32) -> u32 {
+pub const fn array(shapes: u32) -> u32 {
     shapes << 2
 }
 
-const fn shadow(shapes: u32) -> u32 {
+pub const fn shadow(shapes: u32) -> u32 {
     shapes << 1
 }
 
 /// The shapes, and their shadow forms.
-const fn both(shapes: u32) -> u32 {
+pub const fn both(shapes: u32) -> u32 {
     shapes | shadow(shapes)
 }
 
@@ -44,29 +44,29 @@ const fn old(shapes: u32) -> super::overload::Domain {
 
 const PROJECTABLE: u32 = both(D1 | D2) | D3;
 /// What takes an offset at a given level.
-const FLAT: u32 = PROJECTABLE | array(both(D1) | D2);
-const MIPMAPPED: u32 = FLAT | both(CUBE) | array(shadow(D2) | both(CUBE));
-const GATHERED: u32 = D2 | array(D2) | RECT;
-const CUBES: u32 = CUBE | array(CUBE);
-const FIU: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Uint];
+pub const FLAT: u32 = PROJECTABLE | array(both(D1) | D2);
+pub const MIPMAPPED: u32 = FLAT | both(CUBE) | array(shadow(D2) | both(CUBE));
+pub const GATHERED: u32 = D2 | array(D2) | RECT;
+pub const CUBES: u32 = CUBE | array(CUBE);
+pub const FIU: &[Scalar] = &[Scalar::Float, Scalar::Int, Scalar::Uint];
 
 const COUNTER: Slot = Is(Type::from_opaque(Opaque::AtomicCounter));
-const IVEC2: Slot = Is(Type::vector(Scalar::Int, 2));
+pub const IVEC2: Slot = Is(Type::vector(Scalar::Int, 2));
 
 const fn lookup(access: Access, projective: bool, offset: bool) -> Builtin {
     Texture(Lookup { access, projective, offset })
 }
 
-const PLAIN: Builtin = lookup(Access::Implicit, false, false);
+pub const PLAIN: Builtin = lookup(Access::Implicit, false, false);
 const PROJ: Builtin = lookup(Access::Implicit, true, false);
-const LOD: Builtin = lookup(Access::Level, false, false);
+pub const LOD: Builtin = lookup(Access::Level, false, false);
 const PROJ_LOD: Builtin = lookup(Access::Level, true, false);
-const GRAD: Builtin = lookup(Access::Gradient, false, false);
+pub const GRAD: Builtin = lookup(Access::Gradient, false, false);
 const PROJ_GRAD: Builtin = lookup(Access::Gradient, true, false);
-const FETCH: Builtin = lookup(Access::Fetch, false, false);
-const GATHER: Builtin = lookup(Access::Gather, false, false);
+pub const FETCH: Builtin = lookup(Access::Fetch, false, false);
+pub const GATHER: Builtin = lookup(Access::Gather, false, false);
 
-const fn offset(without: Builtin) -> Builtin {
+pub const fn offset(without: Builtin) -> Builtin {
     let Texture(lookup) = without else { panic!("only lookups have offsets") };
     Texture(Lookup { offset: true, ..lookup })
 }
@@ -269,12 +269,12 @@ pub const ROWS: &[Overload] = overloads! { identity;
 
     GEOMETRY.only(GEOM), Plain, VOID(): "EmitVertex" EmitVertex, "EndPrimitive" EndPrimitive;
     STREAMS.only(GEOM), Plain, VOID(ConstInt): "EmitStreamVertex" EmitVertex, "EndStreamPrimitive" EndPrimitive;
-    ALWAYS.only(TESC | COMP), Plain, VOID(): "barrier" Barrier;
+    ALWAYS.only(TESC | GROUPED), Plain, VOID(): "barrier" Barrier;
     IMAGES, Plain, VOID(): "memoryBarrier" MemoryBarrier(BarrierScope::All);
     COMPUTE, Plain, VOID(): "memoryBarrierAtomicCounter" MemoryBarrier(BarrierScope::AtomicCounter),
         "memoryBarrierBuffer" MemoryBarrier(BarrierScope::Buffer),
         "memoryBarrierImage" MemoryBarrier(BarrierScope::Image);
-    COMPUTE.only(COMP), Plain, VOID(): "memoryBarrierShared" MemoryBarrier(BarrierScope::Shared),
+    COMPUTE.only(GROUPED), Plain, VOID(): "memoryBarrierShared" MemoryBarrier(BarrierScope::Shared),
         "groupMemoryBarrier" MemoryBarrier(BarrierScope::Group);
     since(460, NO), Plain, BOOL(BOOL): "anyInvocation" Vote(crate::Vote::Any), "allInvocations" Vote(crate::Vote::All),
         "allInvocationsEqual" Vote(crate::Vote::AllEqual);

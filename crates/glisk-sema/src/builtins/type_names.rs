@@ -2,7 +2,7 @@
 
 use crate::extension::Extension::*;
 use crate::features::*;
-use crate::gate::{Gate, NO, since};
+use crate::gate::{FRAG, Gate, NO, since};
 use crate::{Dimension, Opaque, Scalar, TextureType, Type};
 
 /// A built-in type's name.
@@ -26,6 +26,11 @@ pub fn type_name(name: &str) -> Option<TypeName> {
         "float" => row(Type::FLOAT, ALWAYS, ALWAYS),
         "double" => row(Type::DOUBLE, DOUBLES, ALWAYS),
         "atomic_uint" => row(Type::from_opaque(Opaque::AtomicCounter), ATOMIC_COUNTERS, since(420, 300)),
+        "sampler" | "samplerShadow" => {
+            row(Type::from_opaque(Opaque::SamplerState { shadow: name != "sampler" }), VULKAN, NEVER)
+        }
+        "accelerationStructureEXT" => row(Type::from_opaque(Opaque::AccelerationStructure), RAYS, NEVER),
+        "rayQueryEXT" => row(Type::from_opaque(Opaque::RayQuery), RAY_QUERIES, NEVER),
         _ if name.len() < 4 => None,
         _ => family(name, Scalar::Float).or_else(|| {
             let scalar = match name.as_bytes()[0] {
@@ -33,11 +38,37 @@ pub fn type_name(name: &str) -> Option<TypeName> {
                 b'i' => Scalar::Int,
                 b'u' => Scalar::Uint,
                 b'd' => Scalar::Double,
+                b'f' => return sized(name),
                 _ => return None,
             };
-            family(&name[1..], scalar)
+            family(&name[1..], scalar).or_else(|| sized(name))
         }),
     }
+}
+
+/// The names with a number of bits, such as `uint8_t` and `f16vec2`.
+fn sized(name: &str) -> Option<TypeName> {
+    let (kind, rest) = name.split_at(name.bytes().position(|byte| byte.is_ascii_digit())?);
+    let (bits, shape) = rest.split_at(rest.bytes().position(|byte| !byte.is_ascii_digit())?);
+    let (scalar, gate) = match (kind, bits) {
+        ("i" | "int", "8") => (Scalar::Int8, INT8),
+        ("u" | "uint", "8") => (Scalar::Uint8, INT8),
+        ("i" | "int", "16") => (Scalar::Int16, INT16),
+        ("u" | "uint", "16") => (Scalar::Uint16, INT16),
+        ("i" | "int", "32") => (Scalar::Int, NEVER.or(&[EXT_shader_explicit_arithmetic_types_int32])),
+        ("u" | "uint", "32") => (Scalar::Uint, NEVER.or(&[EXT_shader_explicit_arithmetic_types_int32])),
+        ("i" | "int", "64") => (Scalar::Int64, INT64),
+        ("u" | "uint", "64") => (Scalar::Uint64, INT64),
+        ("f" | "float", "16") => (Scalar::Float16, FLOAT16),
+        ("f" | "float", "32") => (Scalar::Float, NEVER.or(&[EXT_shader_explicit_arithmetic_types_float32])),
+        ("f" | "float", "64") => (Scalar::Double, NEVER.or(&[EXT_shader_explicit_arithmetic_types_float64])),
+        _ => return None,
+    };
+    let ty = match kind.len() {
+        1 => family(shape, scalar)?.ty.numeric()?.with_scalar(scalar),
+        _ => Some(Type::scalar(scalar)).filter(|_| shape == "_t")?,
+    };
+    Some(TypeName { ty, gate, reserved: NEVER })
 }
 
 /// Reads a name from which the scalar's prefix is gone.
@@ -66,6 +97,12 @@ fn family(name: &str, scalar: Scalar) -> Option<TypeName> {
                 let texture = texture(rest, scalar)?;
                 let (gate, reserved) = sampler_gates(texture);
                 (Type::from_opaque(Opaque::Sampler(texture)), gate, reserved)
+            } else if let Some(rest) = name.strip_prefix("texture") {
+                let texture = texture(rest, scalar).filter(|texture| !texture.shadow)?;
+                (Type::from_opaque(Opaque::Texture(texture)), VULKAN, NEVER)
+            } else if let Some(rest @ ("" | "MS")) = name.strip_prefix("subpassInput") {
+                let input = TextureType { multisampled: rest == "MS", ..texture("2D", scalar)? };
+                (Type::from_opaque(Opaque::Subpass(input)), VULKAN.only(FRAG), NEVER)
             } else {
                 let texture = texture(name.strip_prefix("image")?, scalar)?;
                 (

@@ -3,7 +3,7 @@
 use crate::BuiltinVariable::{self, *};
 use crate::extension::Extension::*;
 use crate::features::*;
-use crate::gate::{COMP, FRAG, GEOM, Gate, NO, TESC, TESE, VERT, since};
+use crate::gate::*;
 use crate::limits::{self, LEGACY_UNITS};
 use crate::{ArraySize, Precision, Scalar, Storage, Type};
 
@@ -46,10 +46,13 @@ const VEC2: Type = Type::vector(Scalar::Float, 2);
 const VEC3: Type = Type::vector(Scalar::Float, 3);
 const VEC4: Type = Type::vector(Scalar::Float, 4);
 const UVEC3: Type = Type::vector(Scalar::Uint, 3);
+const UVEC2: Type = Type::vector(Scalar::Uint, 2);
+const UVEC4: Type = Type::vector(Scalar::Uint, 4);
+const MAT4X3: Type = Type::matrix(Scalar::Float, 4, 3);
 const MAT3: Type = Type::matrix(Scalar::Float, 3, 3);
 const MAT4: Type = Type::matrix(Scalar::Float, 4, 4);
 
-const SENDERS: u8 = VERT | TESE | GEOM;
+const SENDERS: u16 = VERT | TESE | GEOM;
 const OLD_ATTRIBUTE: Gate = COMPATIBILITY.only(VERT);
 const OLD_OUTPUT: Gate = COMPATIBILITY.only(SENDERS);
 const OLD_INPUT: Gate = COMPATIBILITY.only(FRAG);
@@ -61,6 +64,10 @@ const FRAGMENT_LAYER: Gate =
 const SAMPLE_SHADING: Gate = since(400, 320).or(&[ARB_sample_shading, OES_sample_variables]).only(FRAG);
 const GEOMETRY_POINT_SIZE: Gate = DESKTOP.or(&[OES_geometry_point_size, EXT_geometry_point_size]).only(GEOM);
 const TESSELLATION_POINT_SIZE: Gate = DESKTOP.or(&[OES_tessellation_point_size, EXT_tessellation_point_size]);
+const BARYCENTRICS: Gate = NEVER.or(&[EXT_fragment_shader_barycentric]).only(FRAG);
+pub const SHADING_RATE: Gate = NEVER.or(&[EXT_fragment_shading_rate]);
+const HIT: Gate = RAY_TRACING.only(RINT | RAHIT | RCHIT);
+const RAY: Gate = RAY_TRACING.only(RINT | RAHIT | RCHIT | RMISS);
 
 /// The members of `gl_PerVertex`, as outputs. Tessellation control shaders have them only inside `gl_out[]`.
 #[rustfmt::skip]
@@ -107,8 +114,10 @@ pub static VARIABLES: &[VariableRow] = variables! {
     OLD_INPUT, Input High VEC4 TexCoord[] = TexCoord;
     OLD_INPUT, Input High FLOAT FogFragCoord = FogFragCoord;
 
-    GLSL_130.only(VERT), Input High INT VertexID = VertexId;
-    since(140, 300).or(&[ARB_draw_instanced]).only(VERT), Input High INT InstanceID = InstanceId;
+    VULKAN.only(VERT), Input High INT VertexIndex = VertexId;
+    VULKAN.only(VERT), Input High INT InstanceIndex = InstanceIndex;
+    GLSL_130.only(VERT).opengl(), Input High INT VertexID = VertexId;
+    since(140, 300).or(&[ARB_draw_instanced]).only(VERT).opengl(), Input High INT InstanceID = InstanceId;
     NEVER.or(&[ARB_draw_instanced]).only(VERT), Input High INT InstanceIDARB = InstanceId;
     DRAW_PARAMETERS, Input High INT DrawID = DrawId;
     DRAW_PARAMETERS, Input High INT BaseVertex = BaseVertex;
@@ -150,11 +159,68 @@ pub static VARIABLES: &[VariableRow] = variables! {
     EARLY_LAYERS, Output High INT Layer = Layer;
     EARLY_LAYERS, Output High INT ViewportIndex = ViewportIndex;
 
-    ALWAYS.only(COMP), Input High UVEC3 NumWorkGroups = NumWorkGroups;
-    ALWAYS.only(COMP), Input High UVEC3 WorkGroupID = WorkGroupId;
-    ALWAYS.only(COMP), Input High UVEC3 LocalInvocationID = LocalInvocationId;
-    ALWAYS.only(COMP), Input High UVEC3 GlobalInvocationID = GlobalInvocationId;
-    ALWAYS.only(COMP), Input High UINT LocalInvocationIndex = LocalInvocationIndex;
+    ALWAYS.only(GROUPED), Input High UVEC3 NumWorkGroups = NumWorkGroups;
+    ALWAYS.only(GROUPED), Input High UVEC3 WorkGroupID = WorkGroupId;
+    ALWAYS.only(GROUPED), Input High UVEC3 LocalInvocationID = LocalInvocationId;
+    ALWAYS.only(GROUPED), Input High UVEC3 GlobalInvocationID = GlobalInvocationId;
+    ALWAYS.only(GROUPED), Input High UINT LocalInvocationIndex = LocalInvocationIndex;
+
+    NEVER.or(&[EXT_multiview]).only(!COMP & !RAY_STAGES), Input High INT ViewIndex = ViewIndex;
+    BARYCENTRICS, Input High VEC3 BaryCoordEXT = BaryCoord;
+    BARYCENTRICS, Input High VEC3 BaryCoordNoPerspEXT = BaryCoordNoPersp;
+    SHADING_RATE.only(FRAG), Input High INT ShadingRateEXT = ShadingRate;
+    SHADING_RATE.only(VERT | GEOM), Output High INT PrimitiveShadingRateEXT = PrimitiveShadingRate;
+    SUBGROUPS, Input High UINT SubgroupSize = SubgroupSize;
+    SUBGROUPS, Input High UINT SubgroupInvocationID = SubgroupInvocationId;
+    SUBGROUPS.only(GROUPED), Input High UINT NumSubgroups = NumSubgroups;
+    SUBGROUPS.only(GROUPED), Input High UINT SubgroupID = SubgroupId;
+    BALLOTS, Input High UVEC4 SubgroupEqMask = SubgroupEqMask;
+    BALLOTS, Input High UVEC4 SubgroupGeMask = SubgroupGeMask;
+    BALLOTS, Input High UVEC4 SubgroupGtMask = SubgroupGtMask;
+    BALLOTS, Input High UVEC4 SubgroupLeMask = SubgroupLeMask;
+    BALLOTS, Input High UVEC4 SubgroupLtMask = SubgroupLtMask;
+    MESHES.only(MESH), Output High UINT PrimitivePointIndicesEXT[] = PrimitivePointIndices;
+    MESHES.only(MESH), Output High UVEC2 PrimitiveLineIndicesEXT[] = PrimitiveLineIndices;
+    MESHES.only(MESH), Output High UVEC3 PrimitiveTriangleIndicesEXT[] = PrimitiveTriangleIndices;
+    MESHES.only(MESH | TASK), Input High INT DrawID = DrawId;
+    RAY_TRACING.only(RAY_STAGES), Input High UVEC3 LaunchIDEXT = LaunchId;
+    RAY_TRACING.only(RAY_STAGES), Input High UVEC3 LaunchSizeEXT = LaunchSize;
+    HIT, Input High INT PrimitiveID = PrimitiveId;
+    HIT, Input High INT InstanceID = InstanceId;
+    HIT, Input High INT InstanceCustomIndexEXT = InstanceCustomIndex;
+    HIT, Input High INT GeometryIndexEXT = GeometryIndex;
+    HIT, Input High VEC3 ObjectRayOriginEXT = ObjectRayOrigin;
+    HIT, Input High VEC3 ObjectRayDirectionEXT = ObjectRayDirection;
+    HIT, Input High MAT4X3 ObjectToWorldEXT = ObjectToWorld;
+    HIT, Input High MAT4X3 WorldToObjectEXT = WorldToObject;
+    RAY, Input High VEC3 WorldRayOriginEXT = WorldRayOrigin;
+    RAY, Input High VEC3 WorldRayDirectionEXT = WorldRayDirection;
+    RAY, Input High FLOAT RayTminEXT = RayTmin;
+    RAY, Input High FLOAT RayTmaxEXT = RayTmax;
+    RAY, Input High UINT IncomingRayFlagsEXT = IncomingRayFlags;
+    RAY_TRACING.only(RAHIT | RCHIT), Input High FLOAT HitTEXT = RayTmax;
+    RAY_TRACING.only(RAHIT | RCHIT), Input High UINT HitKindEXT = HitKind;
+    NEVER.or(&[EXT_ray_tracing_position_fetch]).only(RAHIT | RCHIT),
+        Input High VEC3 HitTriangleVertexPositionsEXT[3] = HitTriangleVertexPositions;
+};
+
+/// The members of `gl_MeshVerticesEXT[]`.
+#[rustfmt::skip]
+pub static MESH_VERTEX: &[VariableRow] = variables! {
+    MESHES, Output High VEC4 Position = Position;
+    MESHES, Output High FLOAT PointSize = PointSize;
+    MESHES, Output High FLOAT ClipDistance[] = ClipDistance;
+    MESHES, Output High FLOAT CullDistance[] = CullDistance;
+};
+
+/// The members of `gl_MeshPrimitivesEXT[]`.
+#[rustfmt::skip]
+pub static MESH_PRIMITIVE: &[VariableRow] = variables! {
+    MESHES, Output High INT PrimitiveID = PrimitiveId;
+    MESHES, Output High INT Layer = Layer;
+    MESHES, Output High INT ViewportIndex = ViewportIndex;
+    MESHES, Output High BOOL CullPrimitiveEXT = CullPrimitive;
+    SHADING_RATE, Output High INT PrimitiveShadingRateEXT = PrimitiveShadingRate;
 };
 
 /// Built-in uniforms of one type, whose names follow `gl_`.
@@ -180,10 +246,10 @@ pub static UNIFORMS: &[UniformRow] = {
     use UniformType::{Is, Struct};
     &[
         UniformRow {
-            gate: ALWAYS,
+            gate: ALWAYS.opengl(),
             ..state(Struct("gl_DepthRangeParameters", &[(FLOAT, "near far diff")]), false, "DepthRange")
         },
-        UniformRow { gate: SAMPLE_SHADING, ..state(Is(INT), false, "NumSamples") },
+        UniformRow { gate: SAMPLE_SHADING.opengl(), ..state(Is(INT), false, "NumSamples") },
         state(Is(MAT4), false, "ModelViewMatrix ProjectionMatrix ModelViewProjectionMatrix ModelViewMatrixInverse \
             ProjectionMatrixInverse ModelViewProjectionMatrixInverse ModelViewMatrixTranspose \
             ProjectionMatrixTranspose ModelViewProjectionMatrixTranspose ModelViewMatrixInverseTranspose \

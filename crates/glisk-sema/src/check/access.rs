@@ -1,5 +1,6 @@
 //! Parts of values: members, swizzles, elements and `.length()`.
 
+use glisk_ops::Operator;
 use glisk_syntax::ast::{self, Ident};
 use glisk_syntax::{Diagnostic, Span, Stage};
 use smallvec::SmallVec;
@@ -19,6 +20,10 @@ impl Checker<'_> {
         self.mention_part(name, ty, base);
         if let Some(numeric) = ty.numeric().filter(|numeric| !numeric.is_matrix()) {
             return self.swizzle(base, numeric, name, span);
+        }
+        if self.types.as_reference(ty).is_some() {
+            let block = self.dereference(base)?;
+            return self.field(block, name, span);
         }
         let members = self.types.as_struct(ty).map_or(&[][..], |definition| &definition.members);
         let index = if members.len() <= 64 {
@@ -81,17 +86,27 @@ impl Checker<'_> {
     pub(super) fn index(&mut self, base: ExprId, index: ExprId, span: Span) -> Option<ExprId> {
         let (ty, index_type, index_span) = (self.type_of(base)?, self.type_of(index)?, self.module[index].span);
         let Some((element, count)) = self.types.indexed(ty) else {
+            if self.types.as_reference(ty).is_some() {
+                return self.offset_reference(Operator::Add, base, index, span);
+            }
             return self.fail(&rules::INVALID_INDEX, span, format!("{} cannot be indexed", self.quote(ty)));
         };
-        if index_type != Type::INT && index_type != Type::UINT {
-            self.mismatch(index, Type::INT, "an index");
-            return None;
-        }
+        let index = match index_type.numeric() {
+            _ if index_type == Type::INT || index_type == Type::UINT => index,
+            Some(n) if n.is_scalar() && n.scalar.is_integer() => self.convert(index, Scalar::Int),
+            _ => {
+                self.mismatch(index, Type::INT, "an index");
+                return None;
+            }
+        };
         let unsized_array = matches!(self.types.as_array(ty), Some((_, ArraySize::Unsized)));
         let mut value = List::EMPTY;
         if let Some([constant]) = self.module.value(index) {
             let at = constant.number();
             let scalars = self.types.scalar_count(element).max(1);
+            // A specialisation constant may yet make the array longer.
+            let count = count
+                .filter(|_| !self.specializes || self.types.specialized_size(ty).is_none() || self.is_constant(base));
             if at < 0.0 || at >= count.unwrap_or(limits::TYPE_SCALARS / scalars).into() {
                 return self.fail(
                     &rules::INDEX_OUT_OF_RANGE,
@@ -138,6 +153,13 @@ impl Checker<'_> {
         let Some(root) = self.module.root_variable(base).map(|root| &self.module[root]) else { return };
         let is_root = matches!(self.module[base].kind, ExprKind::Variable(_));
         let is_block = self.types.as_block(ty).is_some();
+        if unsized_array
+            && is_root
+            && self.has(&features::NON_UNIFORM)
+            && matches!(root.storage, Storage::Uniform | Storage::Buffer)
+        {
+            return self.unbound_array(base);
+        }
         let (gate, what) = if unsized_array && !(root.per_vertex && is_root && root.storage == Storage::Output) {
             self.error(&rules::INVALID_INDEX, span, "an array with no size can only have a constant index")
                 .help("declare the array with its size");

@@ -7,12 +7,12 @@ use glisk_syntax::{Span, Stage};
 use super::Checker;
 use super::interface::Role;
 use super::layout_items::Key;
-use super::qualifiers::{MEMORY, PRECISION, STORAGE, Written, words};
+use super::qualifiers::{AUXILIARY, INTERPOLATION, MEMORY, PRECISION, STORAGE, Written, words};
 use super::scope::Entity;
 use crate::types::Summary;
 use crate::{
-    ArraySize, Layout, Member, Memory, Packing, Parts, Qualifiers, Sampling, Storage, Struct, Type, Variable, features,
-    limits, rules,
+    ArraySize, Field, Layout, Member, Memory, Packing, Parts, Qualifiers, Sampling, Storage, Struct, Type, Variable,
+    features, limits, rules,
 };
 
 impl Checker<'_> {
@@ -25,11 +25,14 @@ impl Checker<'_> {
             qualifiers.invariant |= self.defaults.all_invariant;
             self.place_output(&mut qualifiers, &written, Type::FLOAT);
         }
+        if written.layout.get(Key::BufferReference).is_some() {
+            return self.reference_block(block, &written, &qualifiers);
+        }
         let mut members = self.block_members(block, &written, &qualifiers, storage);
-        let built_in = name == "gl_PerVertex";
-        if built_in {
+        let built_in = name == "gl_PerVertex" || self.redeclare_mesh_block(block, &mut members);
+        if name == "gl_PerVertex" {
             self.redeclare_per_vertex(block, storage, &mut members);
-        } else if self.scopes.get(block.name.name) != Some(Entity::Block) {
+        } else if !built_in && self.scopes.get(block.name.name) != Some(Entity::Block) {
             self.declare(block.name, Entity::Block);
         }
         let ty = self.block_type(block.name, storage, members.clone());
@@ -95,13 +98,19 @@ impl Checker<'_> {
                 let what = if buffer { "a buffer block" } else { "a uniform block" };
                 self.require(if buffer { &features::STORAGE_BLOCKS } else { &features::UNIFORM_BLOCKS }, span, what);
                 self.allow_words(written, if buffer { STORAGE | MEMORY } else { STORAGE }, what);
+                let pushed = qualifiers.layout.push_constant;
+                let tight = buffer || pushed || self.has(&features::SCALAR_LAYOUT);
                 self.allow_layout(written, what, |key| match key {
-                    Key::Packing(packing) => buffer || packing != Packing::Std430,
-                    _ => matches!(key, Key::Binding | Key::RowMajor(_) | Key::Align),
+                    Key::Packing(packing) => tight || packing != Packing::Std430,
+                    Key::Binding | Key::Set => !pushed,
+                    Key::PushConstant => !buffer,
+                    Key::ShaderRecord | Key::BufferReference | Key::ReferenceAlign => buffer,
+                    _ => matches!(key, Key::RowMajor(_) | Key::Align),
                 });
                 let (defaults, layout) =
                     (if buffer { self.defaults.buffer } else { self.defaults.uniform }, &mut qualifiers.layout);
-                layout.packing = Some(layout.packing.or(defaults.packing).unwrap_or_default());
+                layout.packing =
+                    Some(layout.packing.or(pushed.then_some(Packing::Std430)).or(defaults.packing).unwrap_or_default());
                 layout.row_major = Some(layout.row_major.or(defaults.row_major).unwrap_or_default());
                 self.check_placement(written, layout.packing);
             }
@@ -109,13 +118,20 @@ impl Checker<'_> {
                 let what = format!("{} block", self.describe(storage));
                 let possible = self.role(storage) == Role::Varying && self.stage != Some(Stage::Compute);
                 self.require(if possible { &features::IO_BLOCKS } else { &features::NEVER }, span, &what);
-                self.allow_words(written, self.interface_words(storage) & (STORAGE | words(&[Patch])), &what);
+                // Vulkan shaders are written for glslang, which takes these on a whole block.
+                let extra = if self.module.vulkan { INTERPOLATION | AUXILIARY } else { 0 };
+                self.allow_words(
+                    written,
+                    self.interface_words(storage) & (STORAGE | words(&[Patch, PerPrimitive, PerVertex]) | extra),
+                    &what,
+                );
                 self.allow_layout(written, &what, |key| {
                     key == Key::Location
                         || (storage == Storage::Output
                             && matches!(key, Key::Stream | Key::XfbBuffer | Key::XfbOffset | Key::XfbStride))
                 });
             }
+            Storage::Payload(_) => self.check_payload(written),
             _ => {
                 _ = self.error(
                     &rules::INVALID_QUALIFIER,
@@ -140,7 +156,7 @@ impl Checker<'_> {
         }
     }
 
-    fn block_members(
+    pub(super) fn block_members(
         &mut self,
         block: &ast::Block,
         outer: &Written,
@@ -276,7 +292,9 @@ impl Checker<'_> {
             self.check_offsets(ty, packing);
         }
         let sizes = std::iter::successors(self.types.as_array(instance), |&(element, _)| self.types.as_array(element));
-        let implicit = usize::from(!self.is_es() && !variable.per_vertex && variable.storage != Storage::Uniform);
+        let implicit = usize::from(
+            !self.is_es() && !variable.per_vertex && (variable.storage != Storage::Uniform || self.module.vulkan),
+        );
         let (count, missing) =
             (sizes.clone().count(), sizes.skip(implicit).any(|(_, size)| size == ArraySize::Unsized));
         if missing {
@@ -308,10 +326,17 @@ impl Checker<'_> {
         }
     }
 
-    fn check_offsets(&mut self, ty: Type, packing: Packing) {
+    pub(super) fn check_offsets(&mut self, ty: Type, packing: Packing) {
         let has_offset = |member: &Member| member.qualifiers.layout.offset.is_some();
         let Some(block) = self.types.as_struct(ty).filter(|block| block.members.iter().any(has_offset)) else { return };
         let Parts::Struct(fields) = Layout::of(&self.types, ty, packing).parts else { return };
+        // Vulkan lets offsets come in any order.
+        let overlaps = |field: &Field| {
+            let mut others = fields.iter().filter(|other| !std::ptr::eq(*other, field));
+            others.any(|other| {
+                other.offset < field.offset + field.layout.size && field.offset < other.offset + other.layout.size
+            })
+        };
         let mut end = 0;
         let fault = block.members.iter().zip(&fields).find_map(|(member, field)| {
             let previous_end = std::mem::replace(&mut end, field.offset + field.layout.size);
@@ -322,7 +347,7 @@ impl Checker<'_> {
                     format!("the offset {offset} is not a multiple of this member's alignment, {}", field.layout.align),
                 ))
             } else {
-                (offset < previous_end).then(|| {
+                (offset < previous_end && (!self.module.vulkan || overlaps(field))).then(|| {
                     (member.span, format!("the offset {offset} is before {previous_end}, where the last member ends"))
                 })
             }
@@ -347,6 +372,7 @@ fn inherit(member: &mut Qualifiers, block: &Qualifiers) {
         member.sampling = block.sampling;
     }
     member.patch |= block.patch;
+    member.per_primitive |= block.per_primitive;
     member.invariant |= block.invariant;
     let (own, outer) = (&mut member.layout, &block.layout);
     own.row_major = own.row_major.or(outer.row_major);

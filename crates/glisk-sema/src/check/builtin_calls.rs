@@ -12,7 +12,8 @@ use crate::builtins::{self, FUNCTIONS};
 use crate::conversions::Parameters;
 use crate::gate::VERT;
 use crate::{
-    Access, Builtin, ExprId, ExprKind, ImageFormat, List, Precision, Scalar, Storage, Type, features, limits, rules,
+    Access, Builtin, ExprId, ExprKind, Extended, ImageFormat, List, Precision, Scalar, Storage, Type, features, limits,
+    rules,
 };
 
 impl Checker<'_> {
@@ -152,14 +153,21 @@ impl Checker<'_> {
             let storage = self.module.root_variable(arg).map(|root| self.module[root].storage);
             let fault = match slot {
                 Slot::Offset | Slot::Offsets => self.constant_outside(arg, "a texel offset", limits::TEXEL_OFFSETS),
-                Slot::ConstInt if matches!(row.meaning, Builtin::Texture(_)) => {
+                Slot::ConstInt if matches!(row.meaning, Builtin::Texture(_) | Builtin::Extended(_)) => {
                     self.constant_outside(arg, "the component", [0, 3])
                 }
                 Slot::ConstInt => {
                     self.require_constant(arg, "the stream");
                     None
                 }
-                Slot::Memory if !matches!(storage, Some(Storage::Buffer | Storage::Shared)) => {
+                Slot::Const(_) => {
+                    self.require_constant(arg, "this argument");
+                    None
+                }
+                Slot::Memory
+                    if !matches!(storage, Some(Storage::Buffer | Storage::Shared | Storage::Payload(_)))
+                        && !self.module.is_behind_reference(arg) =>
+                {
                     Some(format!("`{}` works only on `buffer` and `shared` variables", row.name))
                 }
                 Slot::Interpolant if !self.is_interpolant(arg) => {
@@ -173,6 +181,8 @@ impl Checker<'_> {
         }
         match row.meaning {
             Builtin::ImageLoad | Builtin::ImageStore | Builtin::ImageAtomic(_) => self.check_image_access(row, args[0]),
+            Builtin::Extended(Extended::TraceRay) => self.use_payload(false, args[10]),
+            Builtin::Extended(Extended::ExecuteCallable) => self.use_payload(true, args[1]),
             Builtin::Barrier if self.stage == Some(Stage::TessControl) => {
                 let in_main = self.body.function.is_some_and(|function| self.module[function].name == "main");
                 if !in_main || self.body.branches > 0 || self.body.has_return {

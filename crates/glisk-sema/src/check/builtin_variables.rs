@@ -7,10 +7,10 @@ use glisk_syntax::{Diagnostic, Span, Stage};
 use super::Checker;
 use super::layout_items::{FRAG_COORD, FRAG_DEPTH, Key};
 use super::qualifiers::Written;
-use crate::builtins::constants::CONSTANTS;
+use crate::builtins::constants::{CONSTANTS, UNSIGNED_CONSTANTS};
 use crate::builtins::variables::{PER_VERTEX, UNIFORMS, UniformRow, UniformType, VARIABLES, VariableRow};
 use crate::extension::Extension::*;
-use crate::gate::{COMP, GEOM, Gate, TESC, TESE};
+use crate::gate::{GEOM, GROUPED, Gate, TESC, TESE};
 use crate::{
     ArraySize, BuiltinVariable, Constant, ExprId, ExprKind, Member, Precision, Qualifiers, Scalar, StageLayout,
     Storage, Struct, Type, Variable, VariableId, features, limits, rules, suggest,
@@ -18,13 +18,14 @@ use crate::{
 
 const GL_IN: Gate = features::ALWAYS.only(TESC | TESE | GEOM);
 const GL_OUT: Gate = features::ALWAYS.only(TESC);
-const WORKGROUP_SIZE: Gate = features::ALWAYS.only(COMP);
+const WORKGROUP_SIZE: Gate = features::ALWAYS.only(GROUPED);
 
 /// Every built-in name, without its `gl_`, and its gate.
 fn all_names() -> impl Iterator<Item = (&'static str, &'static Gate)> + Clone {
     let variables = PER_VERTEX.iter().chain(VARIABLES).map(|row| (row.name, &row.gate));
     let uniforms = UNIFORMS.iter().flat_map(|row| row.names.split(' ').map(|name| (name, &row.gate)));
-    let constants = CONSTANTS.iter().flat_map(|row| row.names.iter().map(|&name| (name, &row.gate)));
+    let constants =
+        CONSTANTS.iter().chain(UNSIGNED_CONSTANTS).flat_map(|row| row.names.iter().map(|&name| (name, &row.gate)));
     variables.chain(uniforms).chain(constants).chain([
         ("in", &GL_IN),
         ("out", &GL_OUT),
@@ -42,8 +43,16 @@ impl<'a> Checker<'a> {
         let (scalar, value) =
             if let Some(row) = CONSTANTS.iter().find(|row| self.has(&row.gate) && row.names.contains(&short)) {
                 (Scalar::Int, row.value.to_vec())
+            } else if let Some(row) =
+                UNSIGNED_CONSTANTS.iter().find(|row| self.has(&row.gate) && row.names.contains(&short))
+            {
+                (Scalar::Uint, row.value.to_vec())
+            } else if let Some(matrix) = self.transposed_builtin(name, span) {
+                return Some(matrix);
             } else if short == "WorkGroupSize" && self.has(&WORKGROUP_SIZE) {
-                let Some(size) = self.module.layout.local_size.or(self.stage.is_none().then_some([1; 3])) else {
+                let Some(size) =
+                    self.module.layout.local_size.or((self.stage.is_none() || self.module.vulkan).then_some([1; 3]))
+                else {
                     return self.fail(
                         &rules::MISSING_LAYOUT,
                         span,
@@ -61,7 +70,9 @@ impl<'a> Checker<'a> {
             .module
             .constants
             .add_list(value.into_iter().map(|bits| Constant { kind: scalar.kind(), bits: bits.into() }));
-        Some(self.add(ExprKind::Literal, ty, span, None, value))
+        let specialized = short == "WorkGroupSize" && self.module.layout.local_size_ids != [None; 3];
+        let kind = if specialized { self.extended("gl_WorkGroupSize", &[]) } else { ExprKind::Literal };
+        Some(self.add(kind, ty, span, None, value))
     }
 
     #[cold]
@@ -87,6 +98,10 @@ impl<'a> Checker<'a> {
             return diagnostic;
         }
         let mut diagnostic = self.dialect.explain(gate, &format!("`{name}`"), span);
+        if self.dialect.removed(gate) && matches!(name, "gl_VertexID" | "gl_InstanceID") {
+            let vulkan = name.replace("ID", "Index");
+            diagnostic.help(format!("use `{vulkan}`")).fix(span, vulkan);
+        }
         if self.dialect.removed(gate) && matches!(name, "gl_FragColor" | "gl_FragData") {
             diagnostic.help("declare an output, such as `out vec4 fragColor;`, and write to that");
         }
@@ -104,7 +119,13 @@ impl<'a> Checker<'a> {
         let variable = if let Some(row) = rows.find(|row| row.name == short && self.has(&row.gate)) {
             self.require(&row.gate, span, format_args!("`{name}`"));
             let Member { ty, qualifiers, builtin, .. } = self.builtin_member(row);
-            Variable { builtin, ..Variable::new(name, ty, Span::NONE, row.storage, qualifiers) }
+            let mut variable = Variable { builtin, ..Variable::new(name, ty, Span::NONE, row.storage, qualifiers) };
+            if qualifiers.per_primitive {
+                self.shape_per_vertex(&mut variable);
+            }
+            variable
+        } else if let Some(variable) = self.mesh_block(name) {
+            variable
         } else if let Some((_, _, storage)) = [("in", GL_IN, Storage::Input), ("out", GL_OUT, Storage::Output)]
             .into_iter()
             .find(|(known, gate, _)| *known == short && self.has(gate))
@@ -135,7 +156,7 @@ impl<'a> Checker<'a> {
         Some(variable)
     }
 
-    fn builtin_member(&mut self, row: &VariableRow) -> Member {
+    pub(super) fn builtin_member(&mut self, row: &VariableRow) -> Member {
         use BuiltinVariable::*;
         let size = match row.builtin {
             FragData
@@ -149,6 +170,10 @@ impl<'a> Checker<'a> {
         let qualifiers = Qualifiers {
             precision: (self.is_es() && row.element != Type::BOOL).then_some(row.precision),
             patch: matches!(row.builtin, TessLevelOuter | TessLevelInner | BoundingBox),
+            per_primitive: matches!(
+                row.builtin,
+                PrimitivePointIndices | PrimitiveLineIndices | PrimitiveTriangleIndices
+            ),
             invariant: self.defaults.all_invariant && row.storage == Storage::Output,
             ..Qualifiers::default()
         };

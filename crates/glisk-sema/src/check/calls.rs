@@ -53,7 +53,7 @@ impl Checker<'_> {
             ),
             _ if matches!(entity, Some(Entity::Type(_)))
                 || !dimensions.is_empty()
-                || (entity.is_none() && type_name(name).is_some()) =>
+                || (entity.is_none() && type_name(name).is_some() && !name.starts_with("texture")) =>
             {
                 let element = self.named_type(callee);
                 if !dimensions.is_empty() {
@@ -119,7 +119,7 @@ impl Checker<'_> {
         if direction != Direction::Out {
             self.read(arg);
         }
-        if direction != Direction::In {
+        if direction != Direction::In && ty.opaque().is_none() {
             self.write(arg);
         }
         match ty.numeric() {
@@ -207,6 +207,9 @@ impl Checker<'_> {
         let name = self.name(callee.name);
         if name == "ftransform" && args.is_empty() {
             return self.ftransform(span);
+        }
+        if matches!(name, "nonuniformEXT" | "debugPrintfEXT") {
+            return self.call_generic(name, args, span);
         }
         let own = self.overloads.get(&callee.name).cloned().unwrap_or_default();
         if own.is_empty() && self.explain_missing_builtin(callee, types) {

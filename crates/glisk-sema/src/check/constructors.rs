@@ -5,7 +5,7 @@ use glisk_syntax::ast;
 
 use super::Checker;
 use super::calls::Args;
-use crate::{ArraySize, ExprId, ExprKind, Numeric, Scalar, Type, TypeKind, features, rules};
+use crate::{ArraySize, ExprId, ExprKind, Numeric, Opaque, Scalar, Type, TypeKind, features, rules};
 
 impl Checker<'_> {
     pub(super) fn construct(&mut self, ty: Type, args: Args, span: Span) -> Option<ExprId> {
@@ -13,6 +13,8 @@ impl Checker<'_> {
         match self.types.kind(ty) {
             TypeKind::Numeric(shape) => self.construct_numeric(shape, &args, span),
             TypeKind::Error => None,
+            TypeKind::Reference(_) => self.convert_reference(ty, &args, span),
+            TypeKind::Opaque(Opaque::Sampler(texture)) if self.module.vulkan => self.combine(texture, args, span),
             TypeKind::Array { .. } | TypeKind::Struct(_)
                 if self.is_plain_data(ty) && self.types.innermost(ty) != Type::VOID =>
             {
@@ -27,6 +29,9 @@ impl Checker<'_> {
         for &arg in args {
             let (ty, at) = (self.type_of(arg)?, self.module[arg].span);
             let Some(part) = ty.numeric() else {
+                if self.types.as_reference(ty).is_some() {
+                    return self.convert_reference(shape.with_scalar(shape.scalar), args, span);
+                }
                 return self.fail(
                     &rules::INVALID_CONSTRUCTOR,
                     at,
@@ -68,6 +73,13 @@ impl Checker<'_> {
             };
             let element = self.complete_sizes(element, self.type_of(first)?);
             let size = if size == ArraySize::Unsized { ArraySize::Fixed(args.len() as u32) } else { size };
+            if self.types.specialized_size(ty).is_some() {
+                return self.fail(
+                    &rules::INVALID_CONSTRUCTOR,
+                    span,
+                    "an array that a specialisation constant sizes has no constructor",
+                );
+            }
             ty = self.array_type(element, size, span);
         }
         let needed = match self.types.kind(ty) {
@@ -106,7 +118,11 @@ impl Checker<'_> {
             return ty;
         };
         let element = self.complete_sizes(element, model);
-        self.types.array(element, if size == ArraySize::Unsized { known } else { size })
+        self.types.specialized_array(
+            element,
+            if size == ArraySize::Unsized { known } else { size },
+            self.types.specialized_size(ty),
+        )
     }
 
     /// Checks what initialises a `ty`. The result has that type, with any missing sizes filled in.

@@ -46,6 +46,7 @@ impl Checker<'_> {
             Call { callee, arguments } => self.call(callee, ast::List::EMPTY, arguments, span),
             ArrayCall { callee, dimensions, arguments } => self.call(callee, dimensions, arguments, span),
             Method { base, name, arguments } => self.method(base, name, arguments, span),
+            String(text) if self.has(&features::DEBUG_PRINTF) => Some(self.string(text, span)),
             String(_) => self.fail(&rules::INVALID_TYPE, span, "GLSL has no strings"),
             InitializerList(_) => {
                 self.fail(&rules::INVALID_CONSTRUCTOR, span, "only a declaration can take a `{ }` list")
@@ -76,6 +77,8 @@ impl Checker<'_> {
         precision: Option<Precision>,
         value: List<Constant>,
     ) -> ExprId {
+        let is_narrow = !value.is_empty() && ty.numeric().is_some_and(|numeric| numeric.scalar.is_sized());
+        let value = if is_narrow { self.narrow(value, ty) } else { value };
         self.module.exprs.add(Expr { kind, ty, span, precision, value })
     }
 
@@ -97,7 +100,7 @@ impl Checker<'_> {
                 self.require(&features::GLSL_130, span, "the suffix `u`");
                 Scalar::Uint
             }
-            _ => return self.fail(&rules::UNAVAILABLE, span, format!("the suffix `{suffix}` is not available")),
+            _ => return self.sized_integer(value, suffix, span),
         };
         if value > u32::MAX.into() {
             let report = if self.has(&features::GLSL_130) { Self::error } else { Self::warn };
@@ -118,7 +121,7 @@ impl Checker<'_> {
             }
             FloatSuffix::Float => (Scalar::Float, &features::GLSL_120),
             FloatSuffix::Double => (Scalar::Double, &features::DOUBLES),
-            FloatSuffix::Half => (Scalar::Float, &features::NEVER),
+            FloatSuffix::Half => (Scalar::Float16, &features::FLOAT16),
         };
         self.require(gate, span, format_args!("the suffix `{suffix}`"));
         Some(self.literal(scalar, scalar.kind().encode(value), span))
@@ -140,6 +143,12 @@ impl Checker<'_> {
     #[cold]
     fn not_a_variable(&mut self, name: Ident, entity: Option<Entity>) -> Option<ExprId> {
         let text = self.name(name.name);
+        if entity.is_none()
+            && matches!(text, "ignoreIntersectionEXT" | "terminateRayEXT" | "demote")
+            && let Some((row, _)) = self.find_builtin(text, &[], &mut Default::default())
+        {
+            return self.call_builtin(row, Type::VOID, Default::default(), name.span);
+        }
         if entity.is_some() || type_name(text).is_some_and(|row| self.has(&row.gate)) {
             let what = match entity {
                 Some(Entity::Functions) => "a function",
@@ -242,7 +251,7 @@ impl Checker<'_> {
     /// The value of an expression that must be a constant `int` or `uint`.
     pub(super) fn constant_integer(&mut self, expr: ExprId, what: &str) -> Option<i64> {
         let (ty, span) = (self.type_of(expr)?, self.module[expr].span);
-        if ty != Type::INT && ty != Type::UINT {
+        if !ty.numeric().is_some_and(|numeric| numeric.is_scalar() && numeric.scalar.is_integer()) {
             return self.fail(
                 &rules::TYPE_MISMATCH,
                 span,

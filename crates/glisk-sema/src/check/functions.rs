@@ -24,6 +24,9 @@ impl Checker<'_> {
         if !self.scopes.is_global() && self.at_least(120, 100) {
             self.error(&rules::INVALID_FUNCTION, name.span, "a function cannot be declared inside another");
         }
+        if written.words & SUBROUTINE != 0 {
+            self.require(&features::ALWAYS.opengl(), written.span(SUBROUTINE), "`subroutine`");
+        }
         let result = self.result_type(&declared.result);
         let qualifiers =
             Qualifiers { precision: self.precision(&written, result, declared.result.span), ..written.resolve() };
@@ -96,7 +99,7 @@ impl Checker<'_> {
             self.allow_only(&written, allowed | words(&[Const]), "this parameter");
         } else {
             self.allow_only(&written, allowed, "a parameter that is written back");
-            if !self.is_plain_data(ty) {
+            if !self.is_plain_data(ty) && ty.opaque() != Some(crate::Opaque::RayQuery) {
                 self.error(
                     &rules::INVALID_TYPE,
                     parameter.span,

@@ -54,6 +54,7 @@ impl Checker<'_> {
         let optional = [
             (self.role(storage) == Role::Varying, INTERPOLATION | (AUXILIARY & !words(&[Patch]))),
             (patches, words(&[Patch])),
+            (matches!(self.stage, None | Some(Stage::Mesh | Stage::Fragment)), words(&[PerPrimitive])),
             (self.can_be_invariant(storage), words(&[Invariant])),
         ];
         optional
@@ -65,8 +66,8 @@ impl Checker<'_> {
     pub(super) fn interface_variable(&mut self, variable: &mut Variable, written: &Written) {
         let (storage, span) = (variable.storage, variable.span);
         let (role, what) = (self.role(storage), self.describe(storage));
-        if self.stage == Some(Stage::Compute) {
-            self.error(&rules::WRONG_STAGE, span, "a compute shader has no inputs or outputs of its own");
+        if let Some(stage) = self.stage.filter(|&stage| stage >= Stage::Compute || stage == Stage::Task) {
+            self.error(&rules::WRONG_STAGE, span, format!("a {stage} shader has no inputs or outputs of its own"));
             return;
         }
         let allowed = self.interface_words(storage);
@@ -95,11 +96,12 @@ impl Checker<'_> {
             Role::Varying => Summary::HAS_BOOL,
             Role::FragmentOutput => Summary::HAS_BOOL | Summary::HAS_STRUCT | Summary::HAS_DOUBLE | Summary::HAS_MATRIX,
         };
+        let allowed = if self.stage == Some(Stage::Mesh) && qualifiers.per_primitive { Summary::HAS_BOOL } else { 0 };
         let ends = matches!((self.stage, storage), (Some(Stage::Vertex), Storage::Output) | (Some(Stage::Fragment), _));
         let nested = self.types.as_struct(element).is_some_and(|definition| {
             dimensions > 0 || definition.members.iter().any(|member| member.ty.numeric().is_none())
         });
-        if self.contains(ty, forbidden)
+        if self.contains(ty, forbidden & !allowed)
             || (self.is_es() && (ends || qualifiers.patch && storage == Storage::Output) && (nested || dimensions > 1))
         {
             self.error(&rules::INVALID_TYPE, span, format!("{what} cannot be {}", self.quote(ty)));
@@ -123,7 +125,7 @@ impl Checker<'_> {
             && (storage == Storage::Input || self.dialect.version == glisk_syntax::Version::es(300));
         if interpolated
             && self.contains(ty, Summary::HAS_INTEGER | Summary::HAS_DOUBLE)
-            && qualifiers.interpolation != Some(Interpolation::Flat)
+            && !matches!(qualifiers.interpolation, Some(Interpolation::Flat | Interpolation::PerVertex))
         {
             self.error(&rules::MISSING_FLAT, span, format!("{what} of type {} must be `flat`", self.quote(ty)))
                 .help("write `flat` before `in` or `out`");
@@ -183,6 +185,9 @@ impl Checker<'_> {
         let opaque = self.types.innermost(ty).opaque();
         let (image, counter) = (matches!(opaque, Some(Opaque::Image(_))), opaque == Some(Opaque::AtomicCounter));
         let subroutine = self.contains(ty, Summary::HAS_SUBROUTINE);
+        if self.module.vulkan {
+            self.vulkan_uniform(variable);
+        }
         if ty == Type::ERROR
             || (opaque.is_none() && written.words & !PRECISION == words(&[Uniform]) && written.layout.0.is_empty())
         {
@@ -199,7 +204,8 @@ impl Checker<'_> {
         self.allow_words(written, STORAGE | PRECISION | words(&[Precise]) | extra, &what);
         self.allow_layout(written, &what, |key| match key {
             Key::Location => !counter,
-            Key::Binding => opaque.is_some(),
+            Key::Binding | Key::Set => opaque.is_some(),
+            Key::InputAttachment => matches!(opaque, Some(Opaque::Subpass(_))),
             Key::Offset => counter,
             Key::Format(_) => image,
             _ => false,
@@ -220,7 +226,7 @@ impl Checker<'_> {
                 self.check_range(written, Key::Binding, 1, limits::COUNTER_BINDINGS);
                 self.place_counter(&mut variable.qualifiers, count, span);
             }
-            None => {}
+            _ => {}
         }
     }
 
@@ -228,7 +234,9 @@ impl Checker<'_> {
         let memory = qualifiers.memory;
         let fault = match qualifiers.layout.format {
             None if self.is_es() => "an image needs a format, such as `layout(rgba8)`",
-            None if !memory.writeonly => "an image needs a format, such as `layout(rgba8)`, unless it is `writeonly`",
+            None if !memory.writeonly && !self.has(&features::NEVER.or(&[EXT_shader_image_load_formatted])) => {
+                "an image needs a format, such as `layout(rgba8)`, unless it is `writeonly`"
+            }
             Some(format) if format.scalar() != scalar => {
                 "the format and the image's type disagree on float, int or uint"
             }

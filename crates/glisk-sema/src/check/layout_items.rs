@@ -9,7 +9,7 @@ use super::Checker;
 use super::qualifiers::Written;
 use crate::extension::Extension::*;
 use crate::features::*;
-use crate::gate::{COMP, FRAG, GEOM, Gate, NO, TESC, TESE, VERT, since};
+use crate::gate::{FRAG, GEOM, GROUPED, Gate, MESH, NO, RAY_STAGES, TESC, TESE, VERT, since};
 use crate::{DepthLayout, ImageFormat, LayoutQualifiers, Packing, Primitive, Spacing, limits, rules, suggest};
 
 /// A layout qualifier, without any number that it is given.
@@ -31,6 +31,17 @@ pub enum Key {
     LocalSizeX,
     LocalSizeY,
     LocalSizeZ,
+    LocalSizeXId,
+    LocalSizeYId,
+    LocalSizeZId,
+    MaxPrimitives,
+    Set,
+    ConstantId,
+    InputAttachment,
+    PushConstant,
+    ShaderRecord,
+    BufferReference,
+    ReferenceAlign,
     Packing(Packing),
     RowMajor(bool),
     Format(ImageFormat),
@@ -73,6 +84,11 @@ impl LayoutItems {
                 Key::Stream => layout.stream = Some(value),
                 Key::XfbBuffer => layout.xfb_buffer = Some(value),
                 Key::XfbOffset => layout.xfb_offset = Some(value),
+                Key::Set => layout.set = Some(value as u16),
+                Key::ConstantId => layout.constant_id = Some(value),
+                Key::InputAttachment => layout.input_attachment_index = Some(value as u16),
+                Key::PushConstant => layout.push_constant = true,
+                Key::ShaderRecord => layout.shader_record = true,
                 Key::Packing(packing) => layout.packing = Some(packing),
                 Key::RowMajor(row_major) => layout.row_major = Some(row_major),
                 Key::Format(format) => layout.format = Some(format),
@@ -90,6 +106,9 @@ const TESSELLATOR: Gate = ALWAYS.only(TESE);
 pub const FRAG_COORD: Gate = since(150, NO).or(&[ARB_fragment_coord_conventions]).only(FRAG);
 pub const FRAG_DEPTH: Gate = since(420, NO).or(&[ARB_conservative_depth]).only(FRAG);
 const ANY: Option<[u32; 2]> = Some([0, i32::MAX as u32]);
+const SHORT: Option<[u32; 2]> = Some([0, u16::MAX as u32]);
+/// OpenGL has specialisation constants too, where it takes SPIR-V.
+const SPECIALIZATION: Gate = VULKAN.or(&[ARB_gl_spirv]);
 
 /// Each qualifier's name, key and gate, and the range of its number if it takes one.
 #[rustfmt::skip]
@@ -105,21 +124,21 @@ static KEYS: &[(&str, Key, Gate, Option<[u32; 2]>)] = &[
     ("xfb_offset", Key::XfbOffset, FEEDBACK, Some([0, limits::OFFSET])),
     ("xfb_stride", Key::XfbStride, FEEDBACK, Some([0, 4 * limits::FEEDBACK_COMPONENTS])),
     ("vertices", Key::Vertices, ALWAYS.only(TESC), Some([1, limits::PATCH_VERTICES])),
-    ("max_vertices", Key::MaxVertices, ALWAYS.only(GEOM), Some([0, limits::GEOMETRY_VERTICES])),
+    ("max_vertices", Key::MaxVertices, ALWAYS.only(GEOM | MESH), Some([0, limits::GEOMETRY_VERTICES])),
     ("invocations", Key::Invocations, INSTANCED_GEOMETRY.only(GEOM), Some([1, limits::GEOMETRY_INVOCATIONS])),
-    ("local_size_x", Key::LocalSizeX, ALWAYS.only(COMP), Some([1, limits::WORKGROUP_SIZE])),
-    ("local_size_y", Key::LocalSizeY, ALWAYS.only(COMP), Some([1, limits::WORKGROUP_SIZE])),
-    ("local_size_z", Key::LocalSizeZ, ALWAYS.only(COMP), Some([1, limits::WORKGROUP_SIZE])),
-    ("shared", Key::Packing(Packing::Shared), BLOCKS, None),
-    ("packed", Key::Packing(Packing::Packed), BLOCKS, None),
+    ("local_size_x", Key::LocalSizeX, ALWAYS.only(GROUPED), Some([1, limits::WORKGROUP_SIZE])),
+    ("local_size_y", Key::LocalSizeY, ALWAYS.only(GROUPED), Some([1, limits::WORKGROUP_SIZE])),
+    ("local_size_z", Key::LocalSizeZ, ALWAYS.only(GROUPED), Some([1, limits::WORKGROUP_SIZE])),
+    ("shared", Key::Packing(Packing::Shared), BLOCKS.opengl(), None),
+    ("packed", Key::Packing(Packing::Packed), BLOCKS.opengl(), None),
     ("std140", Key::Packing(Packing::Std140), BLOCKS, None),
     ("std430", Key::Packing(Packing::Std430), STORAGE_BLOCKS, None),
     ("row_major", Key::RowMajor(true), BLOCKS, None),
     ("column_major", Key::RowMajor(false), BLOCKS, None),
-    ("points", Key::Primitive(Primitive::Points), ALWAYS.only(GEOM), None),
-    ("lines", Key::Primitive(Primitive::Lines), ALWAYS.only(GEOM), None),
+    ("points", Key::Primitive(Primitive::Points), ALWAYS.only(GEOM | MESH), None),
+    ("lines", Key::Primitive(Primitive::Lines), ALWAYS.only(GEOM | MESH), None),
     ("lines_adjacency", Key::Primitive(Primitive::LinesAdjacency), ALWAYS.only(GEOM), None),
-    ("triangles", Key::Primitive(Primitive::Triangles), ALWAYS.only(GEOM | TESE), None),
+    ("triangles", Key::Primitive(Primitive::Triangles), ALWAYS.only(GEOM | TESE | MESH), None),
     ("triangles_adjacency", Key::Primitive(Primitive::TrianglesAdjacency), ALWAYS.only(GEOM), None),
     ("line_strip", Key::Primitive(Primitive::LineStrip), ALWAYS.only(GEOM), None),
     ("triangle_strip", Key::Primitive(Primitive::TriangleStrip), ALWAYS.only(GEOM), None),
@@ -138,6 +157,18 @@ static KEYS: &[(&str, Key, Gate, Option<[u32; 2]>)] = &[
     ("depth_greater", Key::Depth(DepthLayout::Greater), FRAG_DEPTH, None),
     ("depth_less", Key::Depth(DepthLayout::Less), FRAG_DEPTH, None),
     ("depth_unchanged", Key::Depth(DepthLayout::Unchanged), FRAG_DEPTH, None),
+    ("set", Key::Set, VULKAN, SHORT),
+    ("push_constant", Key::PushConstant, VULKAN, None),
+    ("constant_id", Key::ConstantId, SPECIALIZATION, ANY),
+    ("input_attachment_index", Key::InputAttachment, VULKAN.only(FRAG), SHORT),
+    ("local_size_x_id", Key::LocalSizeXId, SPECIALIZATION.only(GROUPED), ANY),
+    ("local_size_y_id", Key::LocalSizeYId, SPECIALIZATION.only(GROUPED), ANY),
+    ("local_size_z_id", Key::LocalSizeZId, SPECIALIZATION.only(GROUPED), ANY),
+    ("scalar", Key::Packing(Packing::Scalar), SCALAR_LAYOUT, None),
+    ("buffer_reference", Key::BufferReference, REFERENCES, None),
+    ("buffer_reference_align", Key::ReferenceAlign, REFERENCES, Some([1, limits::ALIGN])),
+    ("max_primitives", Key::MaxPrimitives, MESHES.only(MESH), Some([0, limits::GEOMETRY_VERTICES])),
+    ("shaderrecordext", Key::ShaderRecord, RAY_TRACING.only(RAY_STAGES), None),
 ];
 
 fn format_row(format: ImageFormat) -> (Key, Gate, Option<[u32; 2]>) {
@@ -208,6 +239,9 @@ impl Checker<'_> {
 
     /// Reports a location or a binding whose `count` places do not all lie below `limit`.
     pub(super) fn check_range(&mut self, written: &Written, key: Key, count: u32, limit: u32) {
+        if key == Key::Binding && self.module.vulkan {
+            return;
+        }
         if let Some((first, span)) = written.layout.get(key).filter(|(first, _)| first.saturating_add(count) > limit) {
             let (what, last) =
                 (if key == Key::Binding { "binding" } else { "location" }, first.saturating_add(count - 1));

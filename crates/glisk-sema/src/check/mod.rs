@@ -10,6 +10,7 @@ mod calls;
 mod consequences;
 mod constructors;
 mod expr;
+mod extended;
 mod fold;
 mod functions;
 mod interface;
@@ -18,11 +19,13 @@ mod mentions;
 mod operators;
 mod places;
 mod qualifiers;
+mod references;
 mod scope;
 mod stage_layout;
 mod statements;
 mod type_specs;
 mod variables;
+mod vulkan;
 mod webgl;
 
 use std::sync::Arc;
@@ -32,6 +35,7 @@ use glisk_syntax::{Diagnostic, Rule, Sources, Span, Stage, Symbol, Target, Unit}
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use self::layout_items::Key;
 pub use self::mentions::{Meaning, Mention, Outline, outline};
 use self::scope::Scopes;
 use self::stage_layout::Defaults;
@@ -39,7 +43,7 @@ use self::statements::Body;
 use crate::extension::Extension;
 use crate::gate::{ALL_STAGES, Dialect, Gate, stage_bit};
 use crate::{
-    BuiltinVariable, FunctionId, Module, StmtId, Storage, Type, Types, VariableId, call_graph, features, rules,
+    BuiltinVariable, ExprId, FunctionId, Module, StmtId, Storage, Type, Types, VariableId, call_graph, features, rules,
 };
 
 /// How to check a shader.
@@ -122,6 +126,10 @@ struct Checker<'a> {
     builtin_structs: FxHashMap<&'static str, Type>,
     /// The index of each member of the structs that are too long to search.
     wide_structs: FxHashMap<Type, FxHashMap<String, usize>>,
+    /// Whether there are specialisation constants so far.
+    specializes: bool,
+    /// The first expression with each text and value that sized an array by specialisation constants.
+    specialized_sizes: FxHashMap<(&'a str, u32), ExprId>,
     defaults: Defaults,
 }
 
@@ -160,9 +168,14 @@ impl<'a> Checker<'a> {
             builtins: FxHashMap::default(),
             blocks: FxHashMap::default(),
             builtin_structs: FxHashMap::default(),
+            specializes: false,
+            specialized_sizes: FxHashMap::default(),
             defaults: Defaults::default(),
         };
         checker.predeclare_precisions();
+        if options.target == Target::Vulkan {
+            checker.start_vulkan();
+        }
         checker
     }
 
@@ -171,8 +184,15 @@ impl<'a> Checker<'a> {
             _ if self.has_given_up() => {}
             Item::Declaration(declaration) => self.declaration(&self.ast[declaration]),
             Item::Extension(ast::Extension { name, behavior }) => {
-                let set = Extension::from_name(self.name(name.name))
-                    .map_or_else(|| self.all_extensions(), Extension::with_implied);
+                let extension = Extension::from_name(self.name(name.name));
+                if extension.is_some_and(Extension::needs_vulkan)
+                    && !self.module.vulkan
+                    && behavior != Behavior::Disable
+                {
+                    self.require(&features::VULKAN, name.span, format_args!("`{}`", self.name(name.name)));
+                }
+                let set = extension.map_or_else(|| self.all_extensions(), Extension::with_implied)
+                    & !Extension::KHR_vulkan_glsl.bit();
                 let update = |old: u128, on: bool| if on { old | set } else { old & !set };
                 self.dialect.extensions = update(self.dialect.extensions, behavior != Behavior::Disable);
                 self.dialect.warned = update(self.dialect.warned, behavior == Behavior::Warn);
@@ -206,6 +226,7 @@ impl<'a> Checker<'a> {
                 let written = self.qualifiers(qualifiers, false);
                 match &self.ast[names] {
                     [] => self.default_qualifiers(&written, declaration.span),
+                    &[name] if written.layout.get(Key::BufferReference).is_some() => _ = self.reference_type(name),
                     names => names.iter().for_each(|&name| self.requalify(&written, name)),
                 }
             }
@@ -217,6 +238,8 @@ impl<'a> Checker<'a> {
             Some(Stage::Geometry) => features::GEOMETRY,
             Some(Stage::TessControl | Stage::TessEvaluation) => features::TESSELLATION,
             Some(Stage::Compute) => features::COMPUTE,
+            Some(Stage::Task | Stage::Mesh) => features::MESHES,
+            Some(stage) if stage.traces_rays() => features::RAY_TRACING,
             _ => features::ALWAYS,
         };
         if !self.has(&stage_gate) {
@@ -224,6 +247,9 @@ impl<'a> Checker<'a> {
             self.unavailable(&stage_gate, span, &format!("a {} shader", self.module.stage));
         }
         self.check_outputs();
+        if self.module.vulkan {
+            self.finish_vulkan();
+        }
         self.diagnostics.extend(call_graph::find_recursion(&self.module, false));
         self.drop_consequences(unit);
         if self.diagnostics.len() > 1 {

@@ -81,6 +81,9 @@ impl Checker<'_> {
 
     #[inline(never)]
     pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
+        if self.module.vulkan && self.is_reference_arithmetic(op, left, right) {
+            return self.offset_reference(operator(op), left, right, span);
+        }
         let (left, right, ty) = self.operands(op, left, right, span)?;
         let logical = matches!(op, BinaryOp::And | BinaryOp::Or);
         let shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
@@ -110,7 +113,7 @@ impl Checker<'_> {
             }),
             None => {
                 self.spend(self.module[left].value.len().min(self.module[right].value.len()), span)?;
-                let comparable = a == b && a != Type::VOID;
+                let comparable = a == b && a != Type::VOID && !self.contains(a, Summary::HAS_REFERENCE);
                 (matches!(op, Equal | NotEqual) && comparable && self.is_plain_data(a)).then(|| {
                     self.require_whole_arrays(a, span, "comparing");
                     (left, right, Type::BOOL)
@@ -176,6 +179,11 @@ impl Checker<'_> {
                     self.require_whole_arrays(ty, span, "assigning");
                 }
                 self.coerce(value, ty, "the assigned value")?
+            }
+            Some(op) if self.module.vulkan && self.is_reference_arithmetic(op, target, value) => {
+                let moved = self.offset_reference(operator(op), target, value, span)?;
+                let value = self.coerce(moved, ty, "the assigned value")?;
+                return Some(self.add(ExprKind::Assign { op: None, target, value }, ty, span, None, List::EMPTY));
             }
             Some(op) => {
                 self.read(target);

@@ -37,6 +37,12 @@ impl Checker<'_> {
         let root = loop {
             match self.module[part].kind {
                 ExprKind::Variable(root) => break root,
+                ExprKind::Builtin { .. } if self.module.is_behind_reference(part) => {
+                    if self.memory(expr).readonly {
+                        self.error(&rules::NOT_ASSIGNABLE, span, "this cannot be written: it is `readonly`");
+                    }
+                    return;
+                }
                 ExprKind::Error => return,
                 ExprKind::Swizzle { base, swizzle } => {
                     let components = swizzle.components();

@@ -9,7 +9,7 @@ use super::layout_items::LayoutItems;
 use crate::{Interpolation, Memory, Precision, Qualifiers, Sampling, features, rules};
 
 /// A set of qualifier words.
-pub type Words = u32;
+pub type Words = u64;
 
 pub const fn words(mut list: &[QualifierWord]) -> Words {
     let mut set = 0;
@@ -20,14 +20,15 @@ pub const fn words(mut list: &[QualifierWord]) -> Words {
     set
 }
 
-pub const STORAGE: Words = words(&[Const, In, Out, InOut, Attribute, Varying, Uniform, Buffer, Shared]);
+pub const PAYLOAD: Words = words(&[RayPayload, RayPayloadIn, HitAttribute, CallableData, CallableDataIn, TaskPayload]);
+pub const STORAGE: Words = PAYLOAD | words(&[Const, In, Out, InOut, Attribute, Varying, Uniform, Buffer, Shared]);
 pub const AUXILIARY: Words = words(&[Centroid, Sample, Patch]);
-pub const INTERPOLATION: Words = words(&[Smooth, Flat, NoPerspective]);
+pub const INTERPOLATION: Words = words(&[Smooth, Flat, NoPerspective, PerVertex]);
 pub const MEMORY: Words = words(&[Coherent, Volatile, Restrict, ReadOnly, WriteOnly]);
 /// Stands for `subroutine` in a set.
-pub const SUBROUTINE: Words = 1 << 31;
+pub const SUBROUTINE: Words = 1 << 63;
 /// Stands for the three precisions in a set.
-pub const PRECISION: Words = 1 << 30;
+pub const PRECISION: Words = 1 << 62;
 
 /// The qualifiers of a declaration, as written.
 #[derive(Default)]
@@ -93,6 +94,7 @@ impl Written<'_> {
             (Smooth, Interpolation::Smooth),
             (Flat, Interpolation::Flat),
             (NoPerspective, Interpolation::NoPerspective),
+            (PerVertex, Interpolation::PerVertex),
         ];
         let places = [(Centroid, Sampling::Centroid), (Sample, Sampling::Sample)];
         Qualifiers {
@@ -101,6 +103,8 @@ impl Written<'_> {
             sampling: places.into_iter().find(|&(word, _)| self.has(word)).map_or(Sampling::Center, |(_, place)| place),
             constant: self.has(Const),
             patch: self.has(Patch),
+            per_primitive: self.has(PerPrimitive),
+            nonuniform: self.has(NonUniform),
             invariant: self.has(Invariant),
             precise: self.has(Precise),
             memory: Memory {
@@ -164,6 +168,7 @@ impl<'a> Checker<'a> {
     /// Reports each qualifier word that `what` cannot have.
     #[inline]
     pub(super) fn allow_words(&mut self, written: &Written, allowed: Words, what: &str) {
+        let allowed = allowed | words(&[NonUniform]);
         if written.words & !allowed != 0 {
             for qualifier in written.list.iter().filter(|qualifier| bit(qualifier.kind) & !allowed != 0) {
                 self.error(

@@ -29,8 +29,9 @@ impl Checker<'_> {
         let layout = written.layout.resolve();
         match storage {
             Storage::Uniform | Storage::Buffer => {
+                let relaxed = self.has(&crate::features::SCALAR_LAYOUT);
                 self.allow_layout(written, "this default", |key| match key {
-                    Key::Packing(packing) => packing != Packing::Std430 || storage == Storage::Buffer,
+                    Key::Packing(packing) => packing != Packing::Std430 || storage == Storage::Buffer || relaxed,
                     _ => matches!(key, Key::RowMajor(_)),
                 });
                 let defaults =
@@ -44,7 +45,7 @@ impl Checker<'_> {
                     .layout
                     .0
                     .iter()
-                    .filter(|item| !apply(&mut declared, item, storage))
+                    .filter(|item| !apply(&mut declared, item, storage, self.module.stage))
                     .map(|item| item.key)
                     .collect();
                 let what = if storage == Storage::Input { "`in;`" } else { "`out;`" };
@@ -83,6 +84,9 @@ impl Checker<'_> {
             return;
         }
         self.module.layout = before.merged(declared);
+        if declared.local_size_ids != [None; 3] {
+            self.specializes = true;
+        }
         if self.module.layout != before {
             self.facts.layouts.push((span, declared));
         }
@@ -98,7 +102,10 @@ impl Checker<'_> {
     fn size_vertex_arrays(&mut self, storage: Storage, count: u32, span: Span) {
         for id in self.module.variables.ids() {
             let variable = &self.module[id];
-            let (declared, applies) = (variable.span, variable.per_vertex && variable.storage == storage);
+            let (declared, applies) = (
+                variable.span,
+                variable.per_vertex && variable.storage == storage && !variable.qualifiers.per_primitive,
+            );
             let Some((element, size)) = self.types.as_array(variable.ty).filter(|_| applies) else { continue };
             let sized = self.types.array(element, ArraySize::Fixed(count));
             if !self.resize(id, sized, span) && size != ArraySize::Fixed(count) {
@@ -118,8 +125,11 @@ impl Checker<'_> {
         variable.per_vertex = !variable.qualifiers.patch
             && matches!(
                 (stage, variable.storage),
-                (Stage::TessControl, _) | (Stage::TessEvaluation | Stage::Geometry, Storage::Input)
-            );
+                (Stage::TessControl, _)
+                    | (Stage::TessEvaluation | Stage::Geometry, Storage::Input)
+                    | (Stage::Mesh, Storage::Output)
+            )
+            || variable.qualifiers.interpolation == Some(crate::Interpolation::PerVertex);
         if !variable.per_vertex || variable.ty == Type::ERROR {
             return variable.ty;
         }
@@ -130,7 +140,7 @@ impl Checker<'_> {
             variable.per_vertex = false;
             return variable.ty;
         };
-        match (self.module.layout.vertices(stage, variable.storage), size) {
+        match (self.module.layout.elements(stage, variable), size) {
             (Some(count), ArraySize::Unsized) => {
                 variable.ty = self.array_type(element, ArraySize::Fixed(count), variable.span)
             }
@@ -142,7 +152,7 @@ impl Checker<'_> {
                 )
                 .help("leave the size out");
             }
-            (None, ArraySize::Fixed(size)) => {
+            (None, ArraySize::Fixed(size)) if stage != Stage::Mesh => {
                 let (first, earlier) = *self.defaults.vertices.get_or_insert((size, variable.span));
                 if first != size {
                     self.error(&rules::INVALID_ARRAY, variable.span, "all arrays of vertices must have one size")
@@ -156,13 +166,23 @@ impl Checker<'_> {
 }
 
 /// Records one item of `layout(...) in;` or `layout(...) out;`, or says that it does not belong there.
-fn apply(layout: &mut StageLayout, &LayoutItem { key, value, .. }: &LayoutItem, storage: Storage) -> bool {
+fn apply(
+    layout: &mut StageLayout,
+    &LayoutItem { key, value, .. }: &LayoutItem,
+    storage: Storage,
+    stage: Stage,
+) -> bool {
     use Primitive::*;
     let mut local_size = |axis: usize| layout.local_size.get_or_insert([1; 3])[axis] = value;
     match (storage == Storage::Input, key) {
         (true, Key::LocalSizeX) => local_size(0),
         (true, Key::LocalSizeY) => local_size(1),
         (true, Key::LocalSizeZ) => local_size(2),
+        (true, Key::LocalSizeXId) => layout.local_size_ids[0] = Some(value),
+        (true, Key::LocalSizeYId) => layout.local_size_ids[1] = Some(value),
+        (true, Key::LocalSizeZId) => layout.local_size_ids[2] = Some(value),
+        (false, Key::MaxPrimitives) => layout.output_primitives = Some(value),
+        (false, Key::Primitive(primitive)) if stage == Stage::Mesh => layout.output_primitive = Some(primitive),
         (true, Key::Primitive(LineStrip | TriangleStrip)) => return false,
         (true, Key::Primitive(primitive)) => layout.input_primitive = Some(primitive),
         (true, Key::Invocations) => layout.invocations = Some(value),

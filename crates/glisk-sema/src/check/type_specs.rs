@@ -70,15 +70,20 @@ impl Checker<'_> {
         if self.types.as_array(element).is_some() {
             self.require(&features::ARRAYS_OF_ARRAYS, dimension.span, "an array of arrays");
         }
-        let size = match dimension.size {
-            Some(size) => self.array_size(size).map(ArraySize::Fixed),
-            None => Some(ArraySize::Unsized),
-        };
-        size.map_or(Type::ERROR, |size| self.array_type(element, size, dimension.span))
+        let Some(size) = dimension.size else { return self.array_type(element, ArraySize::Unsized, dimension.span) };
+        let size = self.value(size);
+        let Some(count) = self.array_size(size) else { return Type::ERROR };
+        match self.array_type(element, ArraySize::Fixed(count), dimension.span) {
+            ty if ty == Type::ERROR || !self.specializes || !self.module.is_specialized(size) => ty,
+            _ => {
+                let first =
+                    *self.specialized_sizes.entry((self.sources.text(self.module[size].span), count)).or_insert(size);
+                self.types.specialized_array(element, ArraySize::Fixed(count), Some(first))
+            }
+        }
     }
 
-    fn array_size(&mut self, size: ast::ExprId) -> Option<u32> {
-        let size = self.value(size);
+    fn array_size(&mut self, size: crate::ExprId) -> Option<u32> {
         let (count, span) = (self.constant_integer(size, "an array's size")?, self.module[size].span);
         if count <= 0 {
             return self.fail(&rules::INVALID_ARRAY, span, "an array's size must be positive");
@@ -182,6 +187,7 @@ impl Checker<'_> {
                 Scalar::Int | Scalar::Uint => Some(Type::INT),
                 _ => None,
             },
+            TypeKind::Opaque(Opaque::AccelerationStructure | Opaque::RayQuery) => None,
             TypeKind::Opaque(opaque) => Some(Type::from_opaque(opaque)),
             _ => None,
         }
@@ -201,7 +207,7 @@ impl Checker<'_> {
             return None;
         };
         let precision = written.precision.or_else(|| self.scopes.precision(key));
-        if precision.is_none() && self.is_es() && self.stage.is_some() {
+        if precision.is_none() && self.is_es() && !self.contains(key, Summary::HAS_HANDLE) && self.stage.is_some() {
             let name = self.types.display(key).to_string();
             self.error(&rules::MISSING_PRECISION, span, format!("`{name}` has no default precision here"))
                 .help(format!("add `precision highp {name};` at the top of the shader"));

@@ -6,10 +6,10 @@ use glisk_syntax::{Span, Stage, Target};
 
 use super::Checker;
 use super::layout_items::Key;
-use super::qualifiers::{PRECISION, STORAGE, SUBROUTINE, Written, words};
+use super::qualifiers::{PAYLOAD, PRECISION, STORAGE, SUBROUTINE, Written, words};
 use super::scope::Entity;
 use crate::extension::Extension::*;
-use crate::gate::{COMP, NO, VERT, since};
+use crate::gate::{GROUPED, NO, VERT, since};
 use crate::types::Summary;
 use crate::{ArraySize, ExprId, Opaque, Qualifiers, StmtKind, Storage, Type, Variable, VariableId, features, rules};
 
@@ -73,6 +73,9 @@ impl Checker<'_> {
         if !self.scopes.is_global() {
             return Storage::Local;
         }
+        if written.words & PAYLOAD != 0 {
+            return self.payload(written);
+        }
         let words = [In, Out, Attribute, Varying, Uniform, Buffer, Shared];
         let Some(word) = words.into_iter().find(|&word| written.has(word)) else { return Storage::Global };
         let modern = features::GLSL_130.or(&[
@@ -88,7 +91,7 @@ impl Checker<'_> {
             Attribute => (Storage::Input, features::LEGACY.only(VERT)),
             Varying => (varying, features::LEGACY),
             Buffer => (Storage::Buffer, features::STORAGE_BLOCKS),
-            Shared => (Storage::Shared, features::ALWAYS.only(COMP)),
+            Shared => (Storage::Shared, features::ALWAYS.only(GROUPED)),
             _ => (Storage::Uniform, features::ALWAYS),
         };
         let span = written.span(STORAGE);
@@ -117,7 +120,7 @@ impl Checker<'_> {
             _ if !self.is_plain_data(variable.ty) => "an opaque variable",
             Storage::Input => "an input",
             Storage::Output => "an output",
-            Storage::Buffer | Storage::Shared => "shared memory",
+            Storage::Buffer | Storage::Shared | Storage::Payload(_) => "shared memory",
             _ => "",
         };
         if !what.is_empty() {
@@ -144,6 +147,7 @@ impl Checker<'_> {
         }
         if variable.qualifiers.constant || variable.storage == Storage::Uniform {
             variable.value = self.module[value].value;
+            variable.specialized = self.specializes && self.module.is_specialized(value);
         }
         Some(value)
     }
@@ -170,13 +174,18 @@ impl Checker<'_> {
                 self.error(&rules::INVALID_QUALIFIER, variable.span, "a `buffer` variable must be in a block");
             }
             Storage::Shared => self.allow_only(written, PRECISION | words(&[Shared, Precise]), "a `shared` variable"),
+            Storage::Payload(_) => self.check_payload(written),
+            Storage::Global if variable.qualifiers.layout.constant_id.is_some() => {
+                self.specialization_constant(variable, written)
+            }
             Storage::Global => self.allow_only(written, plain, "a plain global"),
             _ => self.allow_only(written, plain, "a local variable"),
         }
         if variable.ty.numeric().is_some() {
             return;
         }
-        if variable.storage != Storage::Uniform && !self.is_plain_data(variable.ty) {
+        let is_query = self.types.innermost(variable.ty).opaque() == Some(Opaque::RayQuery);
+        if variable.storage != Storage::Uniform && !self.is_plain_data(variable.ty) && !is_query {
             self.error(
                 &rules::INVALID_TYPE,
                 variable.span,
@@ -184,7 +193,10 @@ impl Checker<'_> {
             );
         }
         // Desktop GLSL finds an outer size from the indices that are used.
-        let implicit = self.types.as_array(variable.ty).filter(|_| variable.per_vertex || !self.is_es());
+        let implicit = self
+            .types
+            .as_array(variable.ty)
+            .filter(|_| variable.per_vertex || !self.is_es() || self.has(&features::NON_UNIFORM));
         if self.contains(implicit.map_or(variable.ty, |(element, _)| element), Summary::HAS_UNSIZED) {
             self.error(&rules::INVALID_ARRAY, variable.span, "this array needs a size or an initial value");
             variable.ty = Type::ERROR;

@@ -54,12 +54,16 @@ impl Linker {
                 };
                 let block = &mut program.blocks[index as usize];
                 block.binding = block.binding.or(variable.qualifiers.layout.binding);
+                block.set = variable.qualifiers.layout.set;
+                block.push_constant = variable.qualifiers.layout.push_constant;
                 block.used |= variable.is_used();
                 let count = &mut counts[usize::from(block.storage)];
                 *count = (count.0.saturating_add(block.dimensions.iter().product()), variable.span);
                 module.variables[id].resource = index;
             }
-            for (what, (count, span)) in ["uniform blocks", "buffer blocks"].into_iter().zip(counts) {
+            for (what, (count, span)) in
+                ["uniform blocks", "buffer blocks"].into_iter().zip(counts).filter(|_| !module.vulkan)
+            {
                 self.check_limit(module.stage, what, count, limits::BLOCKS, span);
             }
         }
@@ -86,6 +90,8 @@ impl Linker {
             span: variable.span,
             has_instance_name,
             binding: None,
+            set: None,
+            push_constant: false,
             packing,
             layout,
             used: false,

@@ -7,8 +7,8 @@ use crate::arena::shifted;
 use crate::call_graph::Call;
 use crate::types::MemberIdentity;
 use crate::{
-    Case, Expr, ExprId, ExprKind, FunctionId, Id, Member, Module, Stmt, StmtId, StmtKind, Struct, Type, TypeKind,
-    Types, VariableId,
+    BufferReference, Case, Expr, ExprId, ExprKind, FunctionId, Id, Member, Module, Stmt, StmtId, StmtKind, Struct,
+    Type, TypeKind, Types, VariableId,
 };
 
 /// All that tells one struct from another, apart from where it is defined.
@@ -18,16 +18,28 @@ pub type StructKey = (String, bool, Vec<MemberIdentity>);
 pub struct TypeMap<'a> {
     from: &'a Types,
     known: FxHashMap<Type, Type>,
+    /// How many expressions come before the shader's own.
+    exprs: usize,
+    /// The buffer references whose blocks are still to be translated.
+    references: Vec<(Type, &'a BufferReference)>,
 }
 
 impl<'a> TypeMap<'a> {
-    pub fn new(from: &'a Types) -> Self {
-        Self { from, known: FxHashMap::default() }
+    pub fn new(from: &'a Types, exprs: usize) -> Self {
+        Self { from, known: FxHashMap::default(), exprs, references: Vec::new() }
     }
 
     #[inline]
     pub fn get(&mut self, ty: Type, linker: &mut Linker) -> Type {
         if ty.numeric().is_some() { ty } else { self.get_entry(ty, linker) }
+    }
+
+    /// Translates the blocks that buffer references point to, which may lead back to them.
+    pub fn finish(mut self, linker: &mut Linker) {
+        while let Some((ty, reference)) = self.references.pop() {
+            let block = self.get(reference.block, linker);
+            linker.types.define_reference(ty, BufferReference { block, ..reference.clone() });
+        }
     }
 
     fn get_entry(&mut self, ty: Type, linker: &mut Linker) -> Type {
@@ -37,7 +49,15 @@ impl<'a> TypeMap<'a> {
         let imported = match self.from.kind(ty) {
             TypeKind::Array { element, size } => {
                 let element = self.get(element, linker);
-                linker.types.array(element, size)
+                let expr = self.from.specialized_size(ty).map(|expr| Id::new(expr.index() + self.exprs));
+                linker.types.specialized_array(element, size, expr)
+            }
+            TypeKind::Reference(reference) => {
+                let name = &reference.name;
+                let imported =
+                    *linker.references.entry(name.clone()).or_insert_with(|| linker.types.add_reference(name));
+                self.references.push((imported, reference));
+                imported
             }
             TypeKind::Struct(definition) => {
                 let members = definition

@@ -77,7 +77,7 @@ impl Linker {
         let whole = self.types.innermost(ty).numeric().is_none();
         self.types.for_each_leaf(ty, &mut |leaf| {
             let Some(numeric) = leaf.numeric() else { return };
-            let words = u32::from(numeric.rows) * numeric.scalar.bytes() / 4;
+            let words = u32::from(numeric.rows) * numeric.scalar.bytes().div_ceil(4);
             let sets = (0..words.div_ceil(4))
                 .map(|slot| if whole { 15 } else { ((1 << (words - 4 * slot).min(4)) - 1) << first });
             (0..numeric.columns).for_each(|_| slots.extend(sets.clone().map(|set| (set, numeric.scalar))));

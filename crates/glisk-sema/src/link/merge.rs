@@ -25,7 +25,7 @@ struct Shared {
 impl Linker {
     pub(super) fn merge(&mut self, shaders: &[&Shader]) -> Merged {
         let newest = shaders.iter().max_by_key(|shader| shader.module.version.number).unwrap_or(&shaders[0]);
-        let module = Module::new(newest.module.stage, newest.module.version);
+        let module = Module { vulkan: newest.module.vulkan, ..Module::new(newest.module.stage, newest.module.version) };
         let mut merged = Merged { module, highest_index: FxHashMap::default(), per_vertex: [None, None] };
         let mut shared = (shaders.len() > 1).then(Shared::default);
         for shader in shaders {
@@ -39,7 +39,7 @@ impl Linker {
 
     fn add_shader(&mut self, shader: &Shader, merged: &mut Merged, mut shared: Option<&mut Shared>) {
         let (from, to) = (&shader.module, &mut merged.module);
-        let (mut moves, mut types) = (Moves::to_end_of(to), TypeMap::new(&from.types));
+        let (mut moves, mut types) = (Moves::to_end_of(to), TypeMap::new(&from.types, to.exprs.len()));
         to.constants.add_list(from.constants.items().iter().copied());
         to.variables.reserve(from.variables.len());
         for variable in from.variables.items() {
@@ -73,6 +73,7 @@ impl Linker {
             });
         }
         moves.copy_code(from, to, |ty| types.get(ty, self));
+        types.finish(self);
         to.main = to.main.or(from.main.map(|main| moves.functions[main.index()]));
         for initializer in from.initializers.iter().map(|&initializer| moves.stmt(initializer)) {
             match shared.as_deref_mut() {
@@ -234,6 +235,10 @@ impl Linker {
         let layout = module.layout;
         let missing = match module.stage {
             Stage::Compute if layout.local_size.is_none() => "`layout(local_size_x = 64) in;`",
+            Stage::Mesh if layout.output_primitive.is_none() => "`layout(triangles) out;`",
+            Stage::Mesh if layout.output_vertices.and(layout.output_primitives).is_none() => {
+                "`layout(max_vertices = 3, max_primitives = 1) out;`"
+            }
             Stage::TessControl if layout.output_vertices.is_none() => "`layout(vertices = 3) out;`",
             Stage::TessEvaluation | Stage::Geometry if layout.input_primitive.is_none() => "`layout(triangles) in;`",
             Stage::Geometry if layout.output_primitive.is_none() => "`layout(triangle_strip) out;`",

@@ -55,6 +55,7 @@ struct Linker {
     types: Types,
     structs: FxHashMap<StructKey, Type>,
     subroutine_types: FxHashMap<String, Type>,
+    references: FxHashMap<String, Type>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -137,8 +138,9 @@ impl Linker {
             (Vertex, Fragment, es),
             (Fragment, Vertex, es),
         ];
-        let lacking =
-            needs.into_iter().find(|&(stage, needed, applies)| applies && count(stage) > 0 && count(needed) == 0);
+        let lacking = needs
+            .into_iter()
+            .find(|&(stage, needed, applies)| applies && count(stage) > 0 && count(needed) + count(Mesh) == 0);
         if let Some((stage, needed, _)) = lacking.filter(|_| !self.options.separable) {
             self.error(
                 &rules::INVALID_PROGRAM,

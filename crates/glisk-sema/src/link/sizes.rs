@@ -23,9 +23,7 @@ impl Linker {
                 let variable = &stage.module[id];
                 let declared = match variable.storage {
                     Storage::Uniform => uniforms.get(&self.interface_name(variable)).copied(),
-                    storage => {
-                        stage.module.layout.vertices(stage.module.stage, storage).filter(|_| variable.per_vertex)
-                    }
+                    _ => stage.module.layout.elements(stage.module.stage, variable).filter(|_| variable.per_vertex),
                 };
                 stage.module.variables[id].ty = self.sized(stage, id, declared);
             }
@@ -104,6 +102,7 @@ impl Linker {
         (name, span): (&str, Span),
     ) -> Type {
         let (element, size) = match self.types.as_array(ty) {
+            _ if self.types.specialized_size(ty).is_some() => return ty,
             Some((element, ArraySize::Fixed(size))) => (element, size),
             Some((element, ArraySize::Unsized)) => {
                 (element, declared.or(used.map(|(index, _)| index + 1)).unwrap_or(1))
@@ -124,7 +123,7 @@ impl Linker {
     fn with_element(&mut self, ty: Type, innermost: Type) -> Type {
         let Some((element, size)) = self.types.as_array(ty) else { return innermost };
         let element = self.with_element(element, innermost);
-        self.types.array(element, size)
+        self.types.specialized_array(element, size, self.types.specialized_size(ty))
     }
 
     /// Brings the types of expressions up to date with those of their variables.

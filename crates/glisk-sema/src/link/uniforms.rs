@@ -151,6 +151,7 @@ impl Linker {
                     uniform,
                     slot,
                     binding,
+                    set: layout.set,
                     offset,
                     format: layout.format,
                 });
@@ -202,7 +203,10 @@ impl Linker {
                 limits::SHARED_BYTES,
             ),
         ];
-        for (what, storage, measure, limit) in resources {
+        // Vulkan's limits on descriptors are the device's.
+        for (what, storage, measure, limit) in
+            resources.into_iter().filter(|row| !module.vulkan || row.1 == Storage::Shared)
+        {
             let used = module.variables.items().iter().filter(|variable| {
                 variable.storage == storage && variable.is_used() && self.types.as_block(variable.ty).is_none()
             });

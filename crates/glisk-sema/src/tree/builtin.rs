@@ -2,7 +2,7 @@
 
 use glisk_ops::Formula;
 
-use super::ExprId;
+use super::{ExprId, Extended};
 use crate::{Dimension, TextureType};
 
 /// What a built-in function does. Its arguments are in GLSL's order, converted to the parameters' types.
@@ -50,9 +50,16 @@ pub enum Builtin {
     EndPrimitive,
     /// A vote on one `bool` among neighbouring invocations.
     Vote(Vote),
+    /// What Vulkan or one of its extensions adds.
+    Extended(Extended),
 }
 
 impl Builtin {
+    /// How GLSL spells the function in this row of the table.
+    pub fn name(overload: u16) -> &'static str {
+        crate::builtins::FUNCTIONS[usize::from(overload)].name
+    }
+
     /// Whether a call of this row of the table only gives a value.
     pub(crate) fn is_pure(self, overload: u16) -> bool {
         match self {
@@ -66,6 +73,7 @@ impl Builtin {
             | Self::QueryLevels
             | Self::QueryLod
             | Self::Derivative(..)
+            | Self::Extended(Extended::Combine | Extended::NonUniform | Extended::Dereference)
             | Self::Interpolate(_) => true,
             _ => false,
         }
@@ -228,11 +236,13 @@ impl Lookup {
 ///
 /// It tags a variable, or a member of `gl_in[]` or `gl_out[]`. Built-in uniforms such as `gl_DepthRange` and
 /// `gl_ModelViewMatrix` have no tag: they are ordinary uniforms of the program. Built-in constants fold away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(missing_docs, reason = "the names are GLSL's")]
 pub enum BuiltinVariable {
+    /// Also `gl_VertexIndex`.
     VertexId,
     InstanceId,
+    InstanceIndex,
     DrawId,
     BaseVertex,
     BaseInstance,
@@ -279,4 +289,44 @@ pub enum BuiltinVariable {
     Color,
     /// The fragment input that takes `gl_FrontSecondaryColor` or `gl_BackSecondaryColor`.
     SecondaryColor,
+    ViewIndex,
+    BaryCoord,
+    BaryCoordNoPersp,
+    ShadingRate,
+    PrimitiveShadingRate,
+    SubgroupSize,
+    SubgroupInvocationId,
+    NumSubgroups,
+    SubgroupId,
+    SubgroupEqMask,
+    SubgroupGeMask,
+    SubgroupGtMask,
+    SubgroupLeMask,
+    SubgroupLtMask,
+    PrimitivePointIndices,
+    PrimitiveLineIndices,
+    PrimitiveTriangleIndices,
+    LaunchId,
+    LaunchSize,
+    InstanceCustomIndex,
+    GeometryIndex,
+    ObjectRayOrigin,
+    ObjectRayDirection,
+    ObjectToWorld,
+    WorldToObject,
+    WorldRayOrigin,
+    WorldRayDirection,
+    RayTmin,
+    RayTmax,
+    IncomingRayFlags,
+    HitKind,
+    HitTriangleVertexPositions,
+    CullPrimitive,
+}
+
+impl BuiltinVariable {
+    /// Whether it comes from one of Vulkan's extensions.
+    pub fn is_extended(self) -> bool {
+        self >= Self::ViewIndex
+    }
 }

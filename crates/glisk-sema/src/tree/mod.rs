@@ -2,6 +2,7 @@
 
 mod builtin;
 mod expr;
+mod extended;
 mod qualifiers;
 mod stage_layout;
 
@@ -12,6 +13,7 @@ use glisk_syntax::{Span, Stage, Version};
 
 pub use self::builtin::*;
 pub use self::expr::*;
+pub use self::extended::*;
 pub use self::qualifiers::*;
 pub use self::stage_layout::*;
 use crate::call_graph::Call;
@@ -33,6 +35,8 @@ pub struct Module {
     pub stage: Stage,
     /// The version of the language. After linking, the highest among the stage's shaders.
     pub version: Version,
+    /// Whether it is Vulkan GLSL.
+    pub vulkan: bool,
     /// The types.
     pub types: Arc<Types>,
     /// What the stage's own layout qualifiers say.
@@ -61,6 +65,7 @@ impl Module {
         Self {
             stage,
             version,
+            vulkan: false,
             types: Arc::default(),
             layout: StageLayout::default(),
             variables: Arena::default(),
@@ -132,6 +137,35 @@ impl Module {
         self.exprs.items().iter().find(names_it).map(|expr| expr.span)
     }
 
+    /// The payload that `traceRayEXT`, or if `callable` then `executeCallableEXT`, means by `location`.
+    pub fn payload(&self, callable: bool, location: u32) -> Option<VariableId> {
+        use Payload::*;
+        let kinds = if callable { [Callable, IncomingCallable] } else { [Ray, IncomingRay] };
+        let fits = |variable: &Variable, kind| {
+            variable.storage == Storage::Payload(kind) && variable.qualifiers.layout.location == Some(location)
+        };
+        kinds.into_iter().find_map(|kind| self.variables.ids().find(|&id| fits(&self[id], kind)))
+    }
+
+    /// Whether `expr` is a block that a buffer reference points to, or a part of one.
+    pub fn is_behind_reference(&self, expr: ExprId) -> bool {
+        match self[expr].kind {
+            ExprKind::Builtin { function, .. } => function == Builtin::Extended(Extended::Dereference),
+            kind => kind.base().is_some_and(|base| self.is_behind_reference(base)),
+        }
+    }
+
+    /// Whether the value of `expr` is only a default, which specialisation constants can change.
+    pub fn is_specialized(&self, expr: ExprId) -> bool {
+        match self[expr].kind {
+            _ if self.value(expr).is_none() => false,
+            ExprKind::Variable(variable) => self[variable].specialized,
+            ExprKind::Length(array) => self.types.specialized_size(self[array].ty).is_some(),
+            ExprKind::Builtin { function: Builtin::Extended(Extended::WorkgroupSize), .. } => true,
+            _ => self.operands(expr).any(|operand| self.is_specialized(operand)),
+        }
+    }
+
     /// The variable that `expr` is, or is a member, element or swizzle of.
     pub fn root_variable(&self, mut expr: ExprId) -> Option<VariableId> {
         loop {
@@ -187,6 +221,8 @@ pub struct Variable {
     pub per_vertex: bool,
     /// The value of a constant, or the initialiser of a uniform. Otherwise empty.
     pub value: List<Constant>,
+    /// Whether that value is only a default: it has a `constant_id`, or is made from constants that have.
+    pub specialized: bool,
     /// Whether any code reads it, reachable or not.
     pub read: bool,
     /// Whether any code writes it, reachable or not. Its own initialiser does not count.
@@ -209,6 +245,7 @@ impl Variable {
             builtin: None,
             per_vertex: false,
             value,
+            specialized: false,
             read: false,
             written: false,
             resource: 0,

@@ -23,6 +23,25 @@ pub enum Storage {
     Buffer,
     /// Shared by a workgroup.
     Shared,
+    /// Passed between the stages of a ray tracing or a mesh pipeline.
+    Payload(Payload),
+}
+
+/// The kinds of payload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Payload {
+    /// `rayPayloadEXT`
+    Ray,
+    /// `rayPayloadInEXT`
+    IncomingRay,
+    /// `hitAttributeEXT`
+    HitAttribute,
+    /// `callableDataEXT`
+    Callable,
+    /// `callableDataInEXT`
+    IncomingCallable,
+    /// `taskPayloadSharedEXT`
+    Task,
 }
 
 /// Which way a parameter's value is copied.
@@ -45,6 +64,8 @@ pub enum Interpolation {
     Flat,
     /// Linear in screen space.
     NoPerspective,
+    /// `pervertexEXT`: an array of the three vertices' own values.
+    PerVertex,
 }
 
 /// Where in the pixel a fragment input is interpolated.
@@ -152,6 +173,11 @@ pub struct LayoutQualifiers {
     pub stream: Option<u32>,
     pub xfb_buffer: Option<u32>,
     pub xfb_offset: Option<u32>,
+    pub set: Option<u16>,
+    pub constant_id: Option<u32>,
+    pub input_attachment_index: Option<u16>,
+    pub push_constant: bool,
+    pub shader_record: bool,
     pub format: Option<ImageFormat>,
     /// Set on every uniform and storage block.
     pub packing: Option<Packing>,
@@ -172,6 +198,10 @@ pub struct Qualifiers {
     pub constant: bool,
     /// `patch`: one value for a whole tessellation patch.
     pub patch: bool,
+    /// `perprimitiveEXT`: one value for each primitive of a mesh.
+    pub per_primitive: bool,
+    /// `nonuniformEXT`
+    pub nonuniform: bool,
     /// `invariant`
     pub invariant: bool,
     /// `precise`

@@ -2,7 +2,7 @@
 
 use glisk_syntax::{Span, Stage};
 
-use crate::{Storage, limits};
+use crate::{Interpolation, Storage, Variable, limits};
 
 /// What a stage's `layout(...) in;` and `layout(...) out;` declarations say.
 ///
@@ -13,6 +13,10 @@ use crate::{Storage, limits};
 pub struct StageLayout {
     /// The size of a workgroup.
     pub local_size: Option<[u32; 3]>,
+    /// The specialisation constants that replace it, axis by axis.
+    pub local_size_ids: [Option<u32>; 3],
+    /// `max_primitives` of a mesh shader.
+    pub output_primitives: Option<u32>,
     /// What a geometry shader takes, or what the tessellator divides.
     pub input_primitive: Option<Primitive>,
     /// What a geometry shader emits.
@@ -44,9 +48,18 @@ impl StageLayout {
     pub(crate) fn vertices(&self, stage: Stage, storage: Storage) -> Option<u32> {
         match (stage, storage) {
             (Stage::Geometry, Storage::Input) => self.input_primitive.map(Primitive::vertices),
-            (Stage::TessControl, Storage::Output) => self.output_vertices,
+            (Stage::TessControl | Stage::Mesh, Storage::Output) => self.output_vertices,
             (Stage::TessControl | Stage::TessEvaluation, Storage::Input) => Some(limits::PATCH_VERTICES),
             _ => None,
+        }
+    }
+
+    /// As [`Self::vertices`], for a variable that may instead have an element for each primitive or corner.
+    pub(crate) fn elements(&self, stage: Stage, variable: &Variable) -> Option<u32> {
+        match variable.qualifiers.interpolation {
+            Some(Interpolation::PerVertex) => Some(3),
+            _ if variable.qualifiers.per_primitive => self.output_primitives,
+            _ => self.vertices(stage, variable.storage),
         }
     }
 
@@ -61,6 +74,7 @@ impl StageLayout {
                 ("input primitive", differ(self.input_primitive, other.input_primitive)),
                 ("output primitive", differ(self.output_primitive, other.output_primitive)),
                 ("vertex count", differ(self.output_vertices, other.output_vertices)),
+                ("primitive count", differ(self.output_primitives, other.output_primitives)),
                 ("invocation count", differ(self.invocations, other.invocations)),
                 ("spacing", differ(self.spacing, other.spacing)),
                 ("winding", differ(self.clockwise, other.clockwise)),
@@ -74,6 +88,8 @@ impl StageLayout {
     pub(crate) fn merged(self, other: Self) -> Self {
         Self {
             local_size: self.local_size.or(other.local_size),
+            local_size_ids: std::array::from_fn(|axis| self.local_size_ids[axis].or(other.local_size_ids[axis])),
+            output_primitives: self.output_primitives.or(other.output_primitives),
             input_primitive: self.input_primitive.or(other.input_primitive),
             output_primitive: self.output_primitive.or(other.output_primitive),
             output_vertices: self.output_vertices.or(other.output_vertices),

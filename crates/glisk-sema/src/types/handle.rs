@@ -25,6 +25,13 @@ const COUNTER: u8 = 3;
 const VOID: u8 = 4;
 const ERROR: u8 = 5;
 const ENTRY: u8 = 6;
+// The other opaque types end in 7.
+const TEXTURE: u8 = 7;
+const SUBPASS: u8 = 15;
+const SAMPLER_STATE: u8 = 23;
+const SHADOW_STATE: u8 = 31;
+const ACCELERATION: u8 = 39;
+const RAY_QUERY: u8 = 47;
 
 /// In the order of their declaration, padded so that any four bits index it.
 const SCALARS: [Scalar; 16] = {
@@ -69,6 +76,11 @@ impl Type {
             Opaque::Sampler(texture) => (SAMPLER, texture),
             Opaque::Image(texture) => (IMAGE, texture),
             Opaque::AtomicCounter => return Self(COUNTER as u32),
+            Opaque::Texture(texture) => (TEXTURE, texture),
+            Opaque::Subpass(texture) => (SUBPASS, texture),
+            Opaque::SamplerState { shadow } => return Self(if shadow { SHADOW_STATE } else { SAMPLER_STATE } as u32),
+            Opaque::AccelerationStructure => return Self(ACCELERATION as u32),
+            Opaque::RayQuery => return Self(RAY_QUERY as u32),
         };
         let flags = texture.arrayed as u8 | (texture.multisampled as u8) << 1 | (texture.shadow as u8) << 2;
         Self(u32::from_le_bytes([tag, texture.scalar as u8, texture.dimension as u8, flags]))
@@ -89,8 +101,13 @@ impl Type {
     #[inline]
     pub const fn opaque(self) -> Option<Opaque> {
         let [tag, scalar, dimension, flags] = self.0.to_le_bytes();
-        if !matches!(tag, SAMPLER | IMAGE) {
-            return if tag == COUNTER { Some(Opaque::AtomicCounter) } else { None };
+        match tag {
+            SAMPLER | IMAGE | TEXTURE | SUBPASS => {}
+            COUNTER => return Some(Opaque::AtomicCounter),
+            SAMPLER_STATE | SHADOW_STATE => return Some(Opaque::SamplerState { shadow: tag == SHADOW_STATE }),
+            ACCELERATION => return Some(Opaque::AccelerationStructure),
+            RAY_QUERY => return Some(Opaque::RayQuery),
+            _ => return None,
         }
         let (scalar, dimension) = (SCALARS[scalar as usize], DIMENSIONS[dimension as usize]);
         let texture = TextureType {
@@ -100,7 +117,12 @@ impl Type {
             multisampled: flags & 2 != 0,
             shadow: flags & 4 != 0,
         };
-        Some(if tag == SAMPLER { Opaque::Sampler(texture) } else { Opaque::Image(texture) })
+        Some(match tag {
+            SAMPLER => Opaque::Sampler(texture),
+            IMAGE => Opaque::Image(texture),
+            TEXTURE => Opaque::Texture(texture),
+            _ => Opaque::Subpass(texture),
+        })
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use self::handle::Repr;
 pub use self::handle::Type;
 pub use self::numeric::{Numeric, Scalar};
 pub use self::opaque::{Dimension, Opaque, TextureType};
-use crate::{BuiltinVariable, ExprId, Qualifiers, limits};
+use crate::{BuiltinVariable, ExprId, Packing, Qualifiers, limits};
 
 /// What a [`Type`] is.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,8 @@ pub enum TypeKind<'a> {
     Struct(&'a Struct),
     /// The subroutine type of this name.
     Subroutine(&'a str),
+    /// The address of a block in a buffer.
+    Reference(&'a BufferReference),
 }
 
 /// How many elements an array has.
@@ -46,10 +48,21 @@ pub enum ArraySize {
     Fixed(u32),
     /// Not known until linking, which makes it `Fixed`.
     Unsized,
-    /// As many as fit in the bound buffer: the last member of a storage block.
+    /// As many as are bound: the last member of a storage block, or in Vulkan an array of descriptors.
     Runtime,
-    /// The value of an expression over specialisation constants.
-    Specialized(ExprId),
+}
+
+/// A type that `layout(buffer_reference) buffer` declares.
+#[derive(Clone, Debug)]
+pub struct BufferReference {
+    /// The block's name.
+    pub name: String,
+    /// The block that it points to, or [`Type::VOID`] if that is never defined.
+    pub block: Type,
+    /// The rules that place the block's members.
+    pub packing: Packing,
+    /// What every address is a multiple of.
+    pub align: u32,
 }
 
 /// A struct or an interface block.
@@ -93,12 +106,13 @@ pub(crate) type MemberIdentity = (String, Type, Qualifiers, Option<BuiltinVariab
 #[derive(Clone, Debug, Default)]
 pub struct Types {
     entries: Vec<(Entry, Summary)>,
-    arrays: FxHashMap<(Type, ArraySize), Type>,
+    arrays: FxHashMap<(Type, ArraySize, Option<ExprId>), Type>,
 }
 
 #[derive(Clone, Debug)]
 enum Entry {
-    Array(Type, ArraySize),
+    Array(Type, ArraySize, Option<ExprId>),
+    Reference(BufferReference),
     Struct(Struct),
     Subroutine(String),
 }
@@ -127,7 +141,10 @@ impl Summary {
     pub const HAS_STRUCT: u16 = 1 << 9;
     pub const HAS_ERROR: u16 = 1 << 10;
     pub const HAS_SUBROUTINE: u16 = 1 << 11;
-    pub const HAS_OPAQUE: u16 = Self::HAS_SAMPLER | Self::HAS_IMAGE | Self::HAS_COUNTER;
+    /// Any of the opaque types that Vulkan adds.
+    pub const HAS_HANDLE: u16 = 1 << 12;
+    pub const HAS_REFERENCE: u16 = 1 << 13;
+    pub const HAS_OPAQUE: u16 = Self::HAS_SAMPLER | Self::HAS_IMAGE | Self::HAS_COUNTER | Self::HAS_HANDLE;
 
     /// Which limit the type is past, if any.
     pub fn excess(self) -> Option<String> {
@@ -166,7 +183,8 @@ impl Types {
             Repr::Numeric(numeric) => TypeKind::Numeric(numeric),
             Repr::Opaque(opaque) => TypeKind::Opaque(opaque),
             Repr::Entry(index) => match &self.entries[index as usize].0 {
-                &Entry::Array(element, size) => TypeKind::Array { element, size },
+                &Entry::Array(element, size, _) => TypeKind::Array { element, size },
+                Entry::Reference(reference) => TypeKind::Reference(reference),
                 Entry::Struct(definition) => TypeKind::Struct(definition),
                 Entry::Subroutine(name) => TypeKind::Subroutine(name),
             },
@@ -236,7 +254,7 @@ impl Types {
             }
             TypeKind::Struct(definition) => definition.members.iter().for_each(|m| self.for_each_leaf(m.ty, visit)),
             TypeKind::Array { .. } | TypeKind::Void | TypeKind::Error => {}
-            TypeKind::Numeric(_) | TypeKind::Opaque(_) | TypeKind::Subroutine(_) => visit(ty),
+            TypeKind::Numeric(_) | TypeKind::Opaque(_) | TypeKind::Subroutine(_) | TypeKind::Reference(_) => visit(ty),
         }
     }
 
@@ -260,7 +278,34 @@ impl Types {
 
     /// The array type with these elements.
     pub fn array(&mut self, element: Type, size: ArraySize) -> Type {
-        if let Some(&known) = self.arrays.get(&(element, size)) {
+        self.specialized_array(element, size, None)
+    }
+
+    /// The expression over specialisation constants that sizes the array `ty`, whose own size is then the default.
+    pub fn specialized_size(&self, ty: Type) -> Option<ExprId> {
+        let Repr::Entry(index) = ty.unpack() else { return None };
+        if let Entry::Array(.., size) = self.entries[index as usize].0 { size } else { None }
+    }
+
+    /// What a buffer reference points to.
+    pub fn as_reference(&self, ty: Type) -> Option<&BufferReference> {
+        if let TypeKind::Reference(reference) = self.kind(ty) { Some(reference) } else { None }
+    }
+
+    /// A new buffer reference type, whose block is defined later because it may hold the type itself.
+    pub(crate) fn add_reference(&mut self, name: &str) -> Type {
+        let reference = BufferReference { name: name.into(), block: Type::VOID, packing: Packing::Std430, align: 16 };
+        self.add(Entry::Reference(reference), Summary::leaf(1, Summary::HAS_REFERENCE))
+    }
+
+    pub(crate) fn define_reference(&mut self, ty: Type, definition: BufferReference) {
+        if let Repr::Entry(index) = ty.unpack() {
+            self.entries[index as usize].0 = Entry::Reference(definition);
+        }
+    }
+
+    pub(crate) fn specialized_array(&mut self, element: Type, size: ArraySize, expr: Option<ExprId>) -> Type {
+        if let Some(&known) = self.arrays.get(&(element, size, expr)) {
             return known;
         }
         let (count, contents) = match size {
@@ -268,8 +313,8 @@ impl Types {
             _ => (0, Summary::HAS_ARRAY | Summary::HAS_UNSIZED),
         };
         let summary = Summary::leaf(0, contents).add(self.summary(element), count);
-        let ty = self.add(Entry::Array(element, size), summary);
-        self.arrays.insert((element, size), ty);
+        let ty = self.add(Entry::Array(element, size, expr), summary);
+        self.arrays.insert((element, size, expr), ty);
         ty
     }
 
@@ -307,6 +352,7 @@ impl Types {
             Repr::Opaque(Opaque::Sampler(_)) => Summary::leaf(1, Summary::HAS_SAMPLER),
             Repr::Opaque(Opaque::Image(_)) => Summary::leaf(1, Summary::HAS_IMAGE),
             Repr::Opaque(Opaque::AtomicCounter) => Summary::leaf(1, Summary::HAS_COUNTER),
+            Repr::Opaque(_) => Summary::leaf(1, Summary::HAS_HANDLE),
             Repr::Entry(index) => self.entries[index as usize].1,
         }
     }

@@ -15,6 +15,7 @@ impl Types {
                 TypeKind::Opaque(opaque) => opaque.fmt(f),
                 TypeKind::Struct(definition) if definition.name.is_empty() => f.write_str("struct {...}"),
                 TypeKind::Struct(definition) => f.write_str(&definition.name),
+                TypeKind::Reference(reference) => f.write_str(&reference.name),
                 TypeKind::Subroutine(name) => f.write_str(name),
             }?;
             let mut rest = ty;
@@ -66,6 +67,18 @@ impl Display for Opaque {
             Self::Sampler(texture) => ("sampler", texture),
             Self::Image(texture) => ("image", texture),
             Self::AtomicCounter => return f.write_str("atomic_uint"),
+            Self::Texture(texture) => ("texture", texture),
+            Self::SamplerState { shadow } => return f.write_str(if *shadow { "samplerShadow" } else { "sampler" }),
+            Self::Subpass(input) => {
+                return write!(
+                    f,
+                    "{}subpassInput{}",
+                    spelling(input.scalar).1,
+                    if input.multisampled { "MS" } else { "" }
+                );
+            }
+            Self::AccelerationStructure => return f.write_str("accelerationStructureEXT"),
+            Self::RayQuery => return f.write_str("rayQueryEXT"),
         };
         let dimension = match texture.dimension {
             Dimension::D1 => "1D",

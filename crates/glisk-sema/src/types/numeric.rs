@@ -51,6 +51,16 @@ impl Scalar {
         matches!(self, Self::Float16 | Self::Float | Self::Double)
     }
 
+    /// Whether it is a signed integer.
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Self::Int8 | Self::Int16 | Self::Int | Self::Int64)
+    }
+
+    /// Whether it is one of the 8-, 16- and 64-bit types that only extensions have.
+    pub const fn is_sized(self) -> bool {
+        self as u8 >= Self::Int8 as u8
+    }
+
     /// Whether it is a signed or an unsigned integer.
     pub const fn is_integer(self) -> bool {
         !self.is_float() && !matches!(self, Self::Bool)

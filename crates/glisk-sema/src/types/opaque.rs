@@ -11,14 +11,29 @@ pub enum Opaque {
     Image(TextureType),
     /// `atomic_uint`
     AtomicCounter,
+    /// A texture without sampling state, such as `texture2D`.
+    Texture(TextureType),
+    /// `sampler`, or `samplerShadow` if `shadow`.
+    SamplerState {
+        /// Whether lookups compare depths.
+        shadow: bool,
+    },
+    /// An attachment of an earlier subpass, such as `subpassInput`.
+    Subpass(TextureType),
+    /// `accelerationStructureEXT`
+    AccelerationStructure,
+    /// `rayQueryEXT`
+    RayQuery,
 }
 
 impl Opaque {
     /// The texture behind a sampler or an image.
     pub const fn texture(self) -> Option<TextureType> {
         match self {
-            Self::Sampler(texture) | Self::Image(texture) => Some(texture),
-            Self::AtomicCounter => None,
+            Self::Sampler(texture) | Self::Image(texture) | Self::Texture(texture) | Self::Subpass(texture) => {
+                Some(texture)
+            }
+            _ => None,
         }
     }
 }

@@ -180,5 +180,8 @@ spelled! {
         Invariant = "invariant", Precise = "precise",
         Coherent = "coherent", Volatile = "volatile", Restrict = "restrict",
         ReadOnly = "readonly", WriteOnly = "writeonly",
+        RayPayload = "rayPayloadEXT", RayPayloadIn = "rayPayloadInEXT", HitAttribute = "hitAttributeEXT",
+        CallableData = "callableDataEXT", CallableDataIn = "callableDataInEXT", TaskPayload = "taskPayloadSharedEXT",
+        NonUniform = "nonuniformEXT", PerPrimitive = "perprimitiveEXT", PerVertex = "pervertexEXT",
     }
 }

@@ -175,7 +175,7 @@ impl Parser<'_> {
     fn primary(&mut self) -> ExprId {
         let start = self.token.span;
         let kind = match self.token.kind {
-            Kind::Ident => {
+            Kind::Ident | Kind::Qualifier(crate::ast::QualifierWord::NonUniform) => {
                 let callee = self.word();
                 match self.token.kind {
                     Kind::LeftParen => ExprKind::Call { callee, arguments: self.arguments() },

@@ -82,7 +82,9 @@ impl Preprocessor<'_> {
             return self.error(&rules::INVALID_DIRECTIVE, span, "`all` can only be set to `warn` or `disable`");
         }
         if name != "all" && !self.has_extension(&name) {
-            let severity = if behavior == Behavior::Require { Severity::Error } else { Severity::Warning };
+            let needed = behavior == Behavior::Require
+                || (behavior == Behavior::Enable && self.options.target == Target::Vulkan);
+            let severity = if needed { Severity::Error } else { Severity::Warning };
             let message = format!("the extension `{name}` is not supported in {version}");
             return self.report(Diagnostic::new(severity, &rules::UNKNOWN_EXTENSION, span, message));
         }

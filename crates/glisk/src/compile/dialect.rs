@@ -26,7 +26,9 @@ pub(super) fn candidates(code: &Code, settings: &Settings, has_stage: bool) -> V
     let shadertoy = settings.shadertoy.or_else(|| if has_main { None } else { shadertoy_tab(code, settings) });
     let book_of_shaders = || ["u_resolution", "u_time", "u_mouse"].iter().any(|name| code.mentions(name));
     let guesses = match settings.target {
+        None if code.has_version() && code.is_vulkan() => vec![(Version::desktop(450), Target::Vulkan)],
         _ if code.has_version() => vec![opengl(Version::desktop(110))],
+        Some(Target::Vulkan) if shadertoy.is_none() => vec![(Version::desktop(460), Target::Vulkan)],
         _ if shadertoy.is_some() => vec![webgl_2],
         _ if let Some(version) = settings.version => vec![opengl(version)],
         Some(Target::WebGl) if has_main || has_stage => vec![webgl_1],
@@ -98,6 +100,40 @@ impl Code {
         self.before_each("main").any(|before| before.trim_end().ends_with("void"))
     }
 
+    /// Whether it has something that only Vulkan GLSL has.
+    pub fn is_vulkan(&self) -> bool {
+        const NAMES: [&str; 2] = ["gl_VertexIndex", "gl_InstanceIndex"];
+        const LAYOUTS: [&str; 7] = [
+            "set",
+            "push_constant",
+            "constant_id",
+            "input_attachment_index",
+            "local_size_x_id",
+            "local_size_y_id",
+            "local_size_z_id",
+        ];
+        let after =
+            |word: &'static str| memmem::find_iter(self.0.as_bytes(), word).map(move |at| &self.0[at + word.len()..]);
+        let has_layout = |rest: &str| {
+            let items = &rest[..rest.floor_char_boundary(200)];
+            let items = items.trim_start().strip_prefix('(').and_then(|items| items.split(')').next());
+            items.is_some_and(|items| items.split(',').any(|item| LAYOUTS.contains(&first_word(item))))
+        };
+        let is_separate = |rest: &str| {
+            let name = first_word(rest).trim_start_matches(['i', 'u']);
+            let is_texture =
+                name.strip_prefix("texture").is_some_and(|shape| shape.starts_with(['1', '2', '3', 'C', 'B']));
+            is_texture || matches!(name, "sampler" | "samplerShadow")
+        };
+        // Hosts that serve both APIs choose by this macro.
+        !self.mentions("VULKAN")
+            && !self.mentions("GL_ARB_gl_spirv")
+            && (NAMES.iter().any(|name| self.mentions(name))
+                || after("layout").any(has_layout)
+                || after("uniform").any(is_separate)
+                || after("#extension").any(|rest| glisk_sema::is_vulkan_extension(first_word(rest))))
+    }
+
     fn has_version(&self) -> bool {
         self.0.trim_start().strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("version"))
     }
@@ -112,4 +148,8 @@ impl Code {
             .filter(move |&at| !in_word(at.wrapping_sub(1)) && !in_word(at + length))
             .map(|at| &code[code.ceil_char_boundary(at.saturating_sub(CONTEXT))..at])
     }
+}
+
+fn first_word(text: &str) -> &str {
+    text.trim_start().split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default()
 }

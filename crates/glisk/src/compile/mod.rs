@@ -7,7 +7,7 @@ mod shadertoy;
 mod stage;
 
 use glisk_sema::{CheckOptions, LinkOptions};
-use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, rules};
+use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, Target, rules};
 
 pub use self::shader::{Settings, Shader};
 pub use self::shadertoy::{ShadertoyChannel, ShadertoyOutput, ShadertoyPass};
@@ -101,6 +101,7 @@ impl Compilation {
         let mut best: Option<Checked> = None;
         for dialect in dialect::candidates(&loaded.code, &shader.settings, loaded.stage.is_some()) {
             let checked = self.check_with_any_channels(&loaded, dialect);
+            let checked = self.retry_as_vulkan(&loaded, dialect, checked);
             let is_hopeless = |found: &Diagnostic| [&rules::TOO_COMPLEX, &rules::INCLUDE].contains(&found.rule);
             let done = checked.errors() == 0 || checked.diagnostics.iter().any(is_hopeless);
             best = best.filter(|best| best.errors() <= checked.errors()).or(Some(checked));
@@ -124,6 +125,19 @@ impl Compilation {
         }
         let stage = settings.stage.or_else(|| stage_of_path(&shader.path));
         Loaded { shader, file, code: Code::new(&self.sources.file(file).text), stage, preludes, epilogues }
+    }
+
+    /// What makes a shader a Vulkan one may be in a file that it includes, or in another stage of its program.
+    fn retry_as_vulkan(&mut self, loaded: &Loaded, dialect: Dialect, checked: Checked) -> Checked {
+        let is_open = loaded.shader.settings.target.is_none() && dialect.target == Target::OpenGl;
+        if checked.errors() == 0
+            || !is_open
+            || !self.sources.files().iter().any(|file| Code::new(&file.text).is_vulkan())
+        {
+            return checked;
+        }
+        let vulkan = self.check_as(loaded, Dialect { target: Target::Vulkan, ..dialect });
+        if vulkan.errors() < checked.errors() { vulkan } else { checked }
     }
 
     /// A bare Shadertoy file does not say which channels are cube maps or volumes, so this finds the types that fit.

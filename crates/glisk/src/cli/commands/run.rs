@@ -146,7 +146,9 @@ fn bind_buffers(
 fn bind_textures(args: &Args, interface: &sema::Program, program: &mut Program) -> Result<BTreeMap<String, Texture>> {
     let find = |what, name: &str| -> Result<(&OpaqueUniform, _)> {
         let all = interface.opaques.iter().filter_map(|uniform| match (what, uniform.opaque) {
-            ("sampler", Opaque::Sampler(ty)) | ("image", Opaque::Image(ty)) => Some((uniform, texture::kind_of(ty))),
+            ("sampler", Opaque::Sampler(ty) | Opaque::Texture(ty)) | ("image", Opaque::Image(ty)) => {
+                Some((uniform, texture::kind_of(ty)))
+            }
             _ => None,
         });
         let found = all.clone().find(|(uniform, _)| uniform.name == name);

@@ -211,7 +211,11 @@ fn passes_with(programs: &[Program], test: impl Fn(&Program) -> bool) -> Option<
 }
 
 fn samplers(program: &Program) -> impl Iterator<Item = &OpaqueUniform> {
-    program.interface().opaques.iter().filter(|uniform| matches!(uniform.opaque, Opaque::Sampler(_)))
+    program
+        .interface()
+        .opaques
+        .iter()
+        .filter(|uniform| matches!(uniform.opaque, Opaque::Sampler(_) | Opaque::Texture(_)))
 }
 
 /// A sampler that has no source is left unbound: only generating the code tells whether it is ever read.
