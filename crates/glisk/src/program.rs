@@ -31,6 +31,10 @@ impl Program {
         let linked = compilation.link(LinkOptions { separable: true, ..LinkOptions::default() });
         let warnings = compilation.into_report();
         let Some(linked) = linked else { return Err(Error::Shader(warnings)) };
+        if let Some(error) = linked.stages.iter().find_map(|stage| engine::check_support(&stage.module).err()) {
+            let diagnostics = vec![Diagnostic::error(&run_rules::CANNOT_RUN, error.span, error.message)];
+            return Err(Error::Shader(Report { diagnostics, ..warnings }));
+        }
         let mut program = engine::Program::new(linked);
         let (opaques, blocks) = (program.linked().opaques.clone(), program.linked().blocks.clone());
         for (unit, uniform) in (0..).zip(opaques).filter(|(_, uniform)| uniform.opaque != Opaque::AtomicCounter) {
