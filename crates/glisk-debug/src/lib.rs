@@ -13,6 +13,7 @@ mod trace;
 mod watch;
 mod words;
 
+pub use glisk_ir::Probe;
 pub use invocation::Invocation;
 pub use sanitize::{Finding, Sanitizer};
 pub use shader::Call;

@@ -9,9 +9,10 @@ use std::sync::Arc;
 
 /// The note that starts the shader, if this is the scope that holds it.
 pub fn start_of(region: &Region) -> Option<&Note> {
-    let is_start =
-        |stmt| if let &Stmt::Note(ref note) = stmt { (note.what == Noted::Start).then_some(&**note) } else { None };
-    region.blocks()[0].stmts.iter().take_while(|stmt| !matches!(stmt, Stmt::Region(_))).find_map(is_start)
+    let first = region.blocks()[0].stmts.iter().take_while(|stmt| !matches!(stmt, Stmt::Region(_)));
+    first
+        .filter_map(|stmt| if let Stmt::Note(note) = stmt { Some(&**note) } else { None })
+        .find(|note| note.what == Noted::Start)
 }
 
 /// The copies of a note's values.

@@ -28,6 +28,8 @@
 //! the default, adds the binary.
 
 mod compile;
+#[cfg(feature = "engine")]
+pub mod debug;
 mod error;
 #[cfg(feature = "engine")]
 mod program;

@@ -2,6 +2,10 @@
 
 use std::collections::btree_map::{BTreeMap, Entry};
 
+use std::sync::Arc;
+
+use glisk_debug::precision::{self, Declaration};
+use glisk_debug::{Probe, Sanitizer};
 use glisk_engine::{self as engine, Bindings, Buffer, BufferRange, Device, DrawState, Framebuffer, Placement};
 use glisk_engine::{Sampler, Texture, Vertices};
 use glisk_sema::{Block, Opaque, Type};
@@ -19,6 +23,8 @@ pub struct Program {
     program: engine::Program,
     bindings: Bindings,
     warnings: Report,
+    /// The names of the rules that any of its shaders allows.
+    allowed: Vec<String>,
 }
 
 impl Program {
@@ -45,7 +51,8 @@ impl Program {
             program.set_block_binding(&block.name, binding)?;
             binding += block.dimensions.iter().product::<u32>();
         }
-        Ok(Program { program, bindings: Bindings::default(), warnings })
+        let allowed = shaders.iter().flat_map(|shader| shader.settings.allow.clone()).collect();
+        Ok(Program { program, bindings: Bindings::default(), warnings, allowed })
     }
 
     /// What checking and linking found, none of which is an error.
@@ -56,6 +63,24 @@ impl Program {
     /// The stages, attributes, outputs, uniforms and blocks.
     pub fn interface(&self) -> &glisk_sema::Program {
         self.program.linked()
+    }
+
+    /// Has what it does from now on checked for undefined results. Pixels are marked within `picture`.
+    pub fn sanitize(&mut self, picture: [u32; 2]) -> Arc<Sanitizer> {
+        let sanitizer = Arc::new(Sanitizer::new(self.allowed.clone(), picture));
+        self.set_probe(sanitizer.clone());
+        sanitizer
+    }
+
+    /// Has what it does from now on watched by `probe`, such as a [`Tracer`](crate::debug::Tracer), and by no other.
+    pub fn set_probe(&mut self, probe: Arc<dyn Probe>) {
+        self.program.set_instruments(engine::Instruments { probe: Some(probe), ..self.program.instruments().clone() });
+    }
+
+    /// Gives `mediump` and `lowp` 16 bits, as on phones, but for the `raised` declarations.
+    pub fn set_mobile_precision(&mut self, raised: &[Declaration]) {
+        let narrow = precision::narrow(self.interface(), raised);
+        self.program.set_instruments(engine::Instruments { narrow, ..self.program.instruments().clone() });
     }
 
     /// The name and type of each uniform that takes numbers, and of each member of a uniform block.

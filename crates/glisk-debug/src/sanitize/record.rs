@@ -25,7 +25,7 @@ const TALLY: u32 = 3;
 
 /// A problem at a site, as a word that is never zero.
 pub fn code(problem: Problem, site: Site) -> u32 {
-    (site.index() as u32) << 6 | problem as u32 + 1
+    (site.index() as u32) << 6 | (problem as u32 + 1)
 }
 
 /// Where things are in the probe's buffer. Word 0 counts the examples.

@@ -13,7 +13,7 @@ use super::config::{self, Config, FileConfig};
 pub const STACK_BYTES: usize = 16 << 20;
 
 // The flags of every command that reads shaders. A doc comment would replace each command's summary in its help.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Reading shaders")]
 pub struct SourceArgs {
     /// The stage: vert, tesc, tese, geom, frag or comp [default: from the suffix, or else the content]
@@ -37,6 +37,13 @@ pub struct SourceArgs {
     /// The configuration to use [default: the nearest glisk.toml above each file]
     #[arg(long, value_name = "PATH")]
     config: Option<PathBuf>,
+}
+
+impl SourceArgs {
+    /// Takes its paths to be relative to `folder`.
+    pub fn move_to(&mut self, folder: &Path) {
+        self.include.iter_mut().chain(&mut self.config).for_each(|path| *path = folder.join(&path));
+    }
 }
 
 /// Splits `NAME=BODY`. A name alone is defined as 1.

@@ -4,12 +4,14 @@ mod array_file;
 mod block_data;
 mod commands;
 mod config;
+mod debugging;
 pub mod inputs;
 pub mod output;
 pub mod picture;
 pub mod running;
 mod sarif;
 mod scene;
+mod testing;
 mod texture;
 
 use std::process::ExitCode;

@@ -1,7 +1,7 @@
 //! Writes pictures and animations. A file's first row is the top, which is a surface's last.
 
 use std::io::{Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glisk::{Error, Result, Surface};
 use image::codecs::{gif, jpeg::JpegEncoder, openexr::OpenExrEncoder};
@@ -36,6 +36,17 @@ impl Codec {
     pub fn is_animated(self) -> bool {
         matches!(self, Codec::Gif | Codec::Apng)
     }
+}
+
+/// Where in `folder` the picture of a failed test goes: under the test's own path, so that tests with one name in
+/// different folders stay apart. The folders on the way are made.
+pub fn failure_path(folder: &Path, test: &Path) -> Result<PathBuf> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let parts = test.strip_prefix(here).unwrap_or(test).components();
+    let inside: PathBuf = parts.filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
+    let path = folder.join(inside).with_extension("png");
+    std::fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| Error::file(folder, error))?;
+    Ok(path)
 }
 
 /// Writes one picture in the format that the path names.

@@ -11,6 +11,8 @@ use glisk_syntax::{Diagnostic, Edit, Location, Rule, Severity, Sources, Span};
 /// Every rule that glisk can report, by name.
 pub fn rules() -> Vec<&'static Rule> {
     let mut rules = [glisk_syntax::rules::ALL, glisk_sema::rules::ALL, run_rules::ALL].concat();
+    #[cfg(feature = "engine")]
+    rules.extend(glisk_debug::rules::ALL);
     rules.sort_by_key(|rule| rule.name);
     rules
 }

@@ -38,6 +38,10 @@ pub struct Origin {
 }
 
 impl Origin {
+    pub fn describe(&self, finding: &glisk::debug::Finding) -> glisk::syntax::Diagnostic {
+        glisk::debug::describe(finding, &self.report.sources)
+    }
+
     pub fn line(&self, span: Span) -> Option<usize> {
         let sources = &self.report.sources;
         let (range, mut files) = (sources.range(span)?, sources.files().iter());

@@ -1,7 +1,10 @@
 //! Carrying out the `[test]` section, line by line.
 
+use std::sync::Arc;
+
 use glisk::Stage;
-use glisk_engine::{Bindings, Buffer, BufferRange, Device, DeviceOptions, Error, Program};
+use glisk::debug::{Finding, Sanitizer};
+use glisk_engine::{Bindings, Buffer, BufferRange, Device, DeviceOptions, Error, Instruments, Program};
 
 use super::build::{Linked, Origin};
 use super::legacy::Legacy;
@@ -77,11 +80,30 @@ impl<'a> Runner<'a> {
         })
     }
 
-    pub fn run(mut self) -> Outcome {
+    pub fn run(&mut self) -> Outcome {
         let script = self.script;
         script
             .commands()
             .try_for_each(|line| self.command(&mut Words::new(line.text)).map_err(|it| it.at(script.path, line)))
+    }
+
+    /// Also fails if the shaders give undefined results.
+    pub fn run_sanitized(&mut self) -> Outcome {
+        let sanitizer = Arc::new(Sanitizer::default());
+        self.program.set_instruments(Instruments { probe: Some(sanitizer.clone()), narrow: Vec::new() });
+        self.run()?;
+        let describe = |finding: &Finding| {
+            let (diagnostic, path) = (self.origin.describe(finding), self.script.path.display());
+            let line = self.origin.line(diagnostic.span).unwrap_or(1);
+            format!(
+                "{path}:{line}: {}: {}\n    {}",
+                diagnostic.rule.name,
+                diagnostic.message,
+                diagnostic.notes[..2].join("; ")
+            )
+        };
+        let findings: Vec<String> = sanitizer.findings().iter().map(describe).collect();
+        if findings.is_empty() { Ok(()) } else { Err(findings.join("\n").into()) }
     }
 
     fn command(&mut self, words: &mut Words) -> Outcome {

@@ -49,7 +49,7 @@ impl Problem {
 type Outcome<T = ()> = Result<T, Problem>;
 
 /// Runs the test in `text`. A path that ends in `.shader_test` is a script.
-pub fn run(path: &Path, text: &str, options: DeviceOptions) -> Outcome {
+pub fn run(path: &Path, text: &str, options: DeviceOptions, sanitize: bool) -> Outcome {
     if !is_script(path) {
         return compiler_test::run(path, text);
     }
@@ -57,7 +57,10 @@ pub fn run(path: &Path, text: &str, options: DeviceOptions) -> Outcome {
     let requirements = require::Requirements::parse(&script)?;
     let expects_error = script.commands().any(|line| words::Words::new(line.text).eat("link error"));
     match (build::link_script(&script, &requirements)?, expects_error) {
-        (Ok(linked), false) => commands::Runner::new(&script, &requirements, linked, options)?.run(),
+        (Ok(linked), false) => {
+            let mut runner = commands::Runner::new(&script, &requirements, linked, options)?;
+            if sanitize { runner.run_sanitized() } else { runner.run() }
+        }
         (Ok(_), true) => Err("the program links, but the script says `link error`".into()),
         (Err(report), false) => Err(report().into()),
         (Err(_), true) => Ok(()),

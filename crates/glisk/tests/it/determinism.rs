@@ -1,6 +1,27 @@
-//! Generated shaders give the same picture on every back end, with any number of threads.
+//! Generated shaders give the same picture on every back end, with any number of threads, and under probes.
 
-use glisk::{Backend, Clock, Device, DeviceOptions, Pass, Program, Scene, Shader};
+use std::sync::Arc;
+
+use glisk::debug::{Invocation, Scope, Tracer};
+use glisk::{Backend, Clock, Device, DeviceOptions, Pass, Program, Scene, Shader, Stage};
+
+#[test]
+fn probes_change_no_result() {
+    let mut device = Device::new(DeviceOptions::default()).unwrap();
+    for seed in 2000..2012 {
+        let text = glisk_generate::fragment_shader(seed, true);
+        let plain = Program::link(&[Shader::new("generated.frag", &*text)]).unwrap();
+        let (mut sanitized, mut traced) = (plain.clone(), plain.clone());
+        sanitized.sanitize([0; 2]);
+        traced
+            .set_probe(Arc::new(Tracer::new(Invocation { stage: Stage::Fragment, id: [7, 3, 0] }, Scope::Everything)));
+        let pictures = [plain, sanitized, traced].map(|program| {
+            let mut scene = Scene::new(vec![Pass::new(program, [21, 9])]).unwrap();
+            scene.render(&mut device, Clock::at(1.5)).unwrap().read_rgba8()
+        });
+        assert!(pictures.iter().all(|picture| *picture == pictures[0]), "seed {seed}:\n{text}");
+    }
+}
 
 #[test]
 fn back_ends_and_thread_counts_agree() {

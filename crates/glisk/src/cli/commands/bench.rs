@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use glisk::{Clock, Device, Format, Result};
+use glisk::{Clock, Device, Format, Program, Result};
 
+use crate::cli::debugging::precision::Precision;
 use crate::cli::inputs::SourceArgs;
 use crate::cli::picture::{self, Codec};
 use crate::cli::running::{Progress, RunArgs};
-use crate::cli::scene::{Loaded, SceneArgs};
+use crate::cli::scene::{Changes, Loaded, SceneArgs};
 use crate::cli::{Status, output};
 
 #[derive(clap::Args)]
@@ -21,6 +22,12 @@ pub struct Args {
     /// How many times to draw the frame
     #[arg(long, value_name = "N", default_value = "20", value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
+    /// Times the shader with the sanitizer's checks in it
+    #[arg(long)]
+    sanitize: bool,
+    /// How many bits mediump and lowp have
+    #[arg(long, value_enum, default_value_t)]
+    precision: Precision,
     /// How to print the times, and any errors: human or json
     #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
     pub format: output::Format,
@@ -34,9 +41,15 @@ pub fn run(args: Args) -> Result<Status> {
     let is_float = args.output.as_deref().map(Codec::of).transpose()? == Some(Codec::Exr);
     let format = if is_float { Format::Rgba32F } else { Format::Rgba8 };
     let mut device = Device::new(args.running.options())?;
+    let mut prepare = |_, program: &mut Program| {
+        args.precision.apply(program);
+        if args.sanitize {
+            program.sanitize([0; 2]);
+        }
+    };
     // Warnings go to standard error, so that standard output is one JSON object.
     let Loaded { mut scene, size: [width, height], link_time } =
-        args.scene.load(&args.source, format, output::Format::Human)?;
+        args.scene.load(&args.source, format, Changes::to_programs(Some(output::Format::Human), &mut prepare))?;
     let started = Instant::now();
     scene.prepare(&device)?;
     let compile = milliseconds(link_time + started.elapsed());

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod debug;
 mod explain;
 mod render;
 mod run;
@@ -21,9 +22,11 @@ pub enum Command {
     Render(render::Args),
     /// Times compiling a shader and drawing a frame
     Bench(bench::Args),
+    /// Shows every value that one pixel, vertex or invocation computes
+    Debug(debug::Args),
     /// Runs a compute shader on buffers from files
     Run(run::Args),
-    /// Runs .shader_test scripts and compiler tests
+    /// Runs unit tests, golden-image tests, .shader_test scripts and compiler tests
     Test(test::Args),
     /// Describes a rule that a message names, or lists them all
     Explain(explain::Args),
@@ -34,12 +37,14 @@ impl Command {
         let format = match &self {
             Command::Render(render::Args { format, .. })
             | Command::Bench(bench::Args { format, .. })
+            | Command::Debug(debug::Args { format, .. })
             | Command::Run(run::Args { format, .. }) => *format,
             _ => Default::default(),
         };
         let result = match self {
             Command::Render(args) => render::run(args),
             Command::Bench(args) => bench::run(args),
+            Command::Debug(args) => debug::run(args),
             Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args),
             Command::Test(args) => test::run(args),

@@ -1,97 +1,86 @@
 //! `glisk render`
 
-use std::ops::Range;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use glisk::{Clock, Device, Format, Result, Scene, Surface};
+use glisk::{Device, Error, Format, Program, Result, Surface};
 
-use crate::cli::inputs::SourceArgs;
+use crate::cli::debugging::precision::{self, Precision};
+use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::picture::{self, Codec};
-use crate::cli::running::{Progress, RunArgs, parse_positive};
-use crate::cli::scene::SceneArgs;
+use crate::cli::running::RunArgs;
+use crate::cli::scene::{Changes, DrawingArgs, Player};
 use crate::cli::{Status, output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    scene: SceneArgs,
     /// The picture: .png, .jpg, .exr, .gif or .apng; with %04d in its name, a file for each frame [default: the
     /// last file's stem, with .png]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// How many frames to draw, or a range such as 30..60; a single picture gets the last
-    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_frames)]
-    frames: Range<u32>,
-    /// Frames a second [default: 60, or 25 for .gif and .apng]
-    #[arg(long, value_parser = parse_positive)]
-    fps: Option<f64>,
-    /// How to print errors and warnings
+    /// Reports undefined results, and where each NaN in the picture comes from
+    #[arg(long)]
+    sanitize: bool,
+    /// Saves a picture that marks the pixels with findings
+    #[arg(long, value_name = "PATH", requires = "sanitize")]
+    marks: Option<PathBuf>,
+    /// With --precision mobile: saves how the picture differs from full precision, and finds what must be highp
+    #[arg(long, value_name = "PATH")]
+    difference: Option<PathBuf>,
+    /// How to print errors, warnings and findings
     #[arg(long, value_enum, default_value_t)]
     pub format: output::Format,
     #[command(flatten)]
-    source: SourceArgs,
+    drawing: DrawingArgs,
     #[command(flatten)]
     running: RunArgs,
 }
 
-fn parse_frames(text: &str) -> Result<Range<u32>, String> {
-    let (start, end) = text.split_once("..").unwrap_or(("0", text));
-    let range = start.parse().ok().zip(end.parse().ok()).map(|(start, end)| start..end);
-    let valid = range.filter(|range: &Range<u32>| !range.is_empty() && i32::try_from(range.end).is_ok());
-    valid.ok_or_else(|| "expected a number of frames from 1, or a range such as 30..60".into())
-}
-
 pub fn run(args: Args) -> Result<Status> {
-    let last_stem = args.scene.files.last().and_then(|path| path.file_stem()).filter(|&stem| stem != "-");
-    let path =
-        args.output.unwrap_or_else(|| Path::new(last_stem.unwrap_or("out".as_ref())).with_added_extension("png"));
-    let codec = Codec::of(&path)?;
-    let format = if codec == Codec::Exr { Format::Rgba32F } else { Format::Rgba8 };
-    let device = Device::new(args.running.options())?;
-    let loaded = args.scene.load(&args.source, format, args.format)?;
-    let clock =
-        Clock { rate: args.fps.unwrap_or(if codec.is_animated() { 25.0 } else { 60.0 }), ..Clock::at(args.scene.time) };
+    let drawing = &args.drawing;
+    if args.difference.is_some() && drawing.precision != Precision::Mobile {
+        return Err(Error::Invalid("--difference needs --precision mobile".into()));
+    }
+    let (mut device, mut sanitizers) = (Device::new(args.running.options())?, Sanitizers::default());
+    let mut prepare = |_, program: &mut Program| {
+        drawing.precision.apply(program);
+        if args.sanitize {
+            sanitizers.attach(program, if args.marks.is_some() { drawing.scene.size } else { [0; 2] });
+        }
+    };
+    let last = draw_and_save(&args, &mut device, Changes::to_programs(Some(args.format), &mut prepare))?;
+    args.marks.as_ref().map(|path| sanitizers.save_marks(path, &last)).transpose()?;
+    let status = sanitizers.print(args.format);
+    let Some(path) = &args.difference else { return Ok(status) };
+    let device = RefCell::new(device);
+    let draw = |prepare: &mut dyn FnMut(usize, &mut Program)| {
+        drawing.player(&mut device.borrow_mut(), Changes::to_programs(None, prepare))?.last(|| {})
+    };
+    Ok(status.max(precision::report(&last, path, args.format, draw)?))
+}
 
-    let numbered = Numbered::new(&path);
-    let frames =
-        if numbered.is_some() || codec.is_animated() { args.frames } else { args.frames.end - 1..args.frames.end };
-    let first = if loaded.scene.has_feedback() { 0 } else { frames.start };
-    let progress = Progress::new((frames.end - first).into());
-    let mut player = Player { scene: loaded.scene, device, clock, progress, first, next: first };
+/// Gives the last frame.
+fn draw_and_save(args: &Args, device: &mut Device, changes: Changes) -> Result<Surface> {
+    let DrawingArgs { scene, frames, source, .. } = &args.drawing;
+    let last_stem = scene.files.last().and_then(|path| path.file_stem()).filter(|&stem| stem != "-");
+    let usual_path = || Path::new(last_stem.unwrap_or("out".as_ref())).with_added_extension("png");
+    let path = args.output.clone().unwrap_or_else(usual_path);
+    let (codec, numbered) = (Codec::of(&path)?, Numbered::new(&path));
+    let loaded = scene.load(source, if codec == Codec::Exr { Format::Rgba32F } else { Format::Rgba8 }, changes)?;
+    let clock = args.drawing.clock(if codec.is_animated() { 25.0 } else { 60.0 });
+
+    let frames = if numbered.is_some() || codec.is_animated() { frames.clone() } else { frames.end - 1..frames.end };
+    let (mut player, mut last) = (Player::new(loaded.scene, device, clock, frames.clone()), None);
+    let mut draw = |frame| player.frame(frame).inspect(|picture| last = Some(picture.clone()));
     match numbered {
-        Some(name) => frames.into_iter().try_for_each(|frame| picture::save(&name.of(frame), &player.frame(frame)?))?,
+        Some(name) => frames.into_iter().try_for_each(|frame| picture::save(&name.of(frame), &draw(frame)?))?,
         None if codec.is_animated() => {
-            let draw = |index| player.frame(frames.start + index);
-            picture::save_animation(&path, loaded.size, frames.end - frames.start, clock.rate, draw)?;
+            let count = frames.end - frames.start;
+            picture::save_animation(&path, loaded.size, count, clock.rate, |index| draw(frames.start + index))?;
         }
-        None => picture::save(&path, &player.frame(frames.start)?)?,
+        None => picture::save(&path, &draw(frames.start)?)?,
     }
-    Ok(Status::Success)
-}
-
-/// Draws frames in order.
-struct Player {
-    scene: Scene,
-    device: Device,
-    /// That of frame 0.
-    clock: Clock,
-    progress: Progress,
-    first: u32,
-    next: u32,
-}
-
-impl Player {
-    /// Draws every frame up to and including this one.
-    fn frame(&mut self, frame: u32) -> Result<Surface> {
-        loop {
-            self.progress.follow(&mut self.device, (self.next - self.first).into());
-            let picture = self.scene.render(&mut self.device, self.clock.after(self.next))?;
-            self.next += 1;
-            if self.next > frame {
-                return Ok(picture.clone());
-            }
-        }
-    }
+    Ok(last.expect("a range of frames is never empty"))
 }
 
 /// A path with `%d` or `%04d` where the frame's number goes.

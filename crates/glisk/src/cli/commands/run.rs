@@ -7,6 +7,7 @@ use glisk::sema::{self, Opaque, OpaqueUniform};
 use glisk::{Buffer, Device, Error, Format, Program, Result, Stage, Surface, Texture};
 
 use crate::cli::block_data::Shape;
+use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::inputs::{Project, SourceArgs, read_shader};
 use crate::cli::running::{Progress, RunArgs, parse_named, parse_values};
 use crate::cli::scene::{Source, parse_size};
@@ -17,15 +18,8 @@ pub struct Args {
     /// The compute shader, or - for standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// How many workgroups to run
-    #[arg(long, value_name = "X,Y,Z", default_value = "1", value_parser = parse_groups)]
-    groups: [u32; 3],
-    /// Fills a block from a .npy, .json or raw file; zeros:N gives it N array elements of zeroes
-    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
-    buffer: Vec<(String, String)>,
-    /// Fills an image from a picture, or given WxH, with zeroes
-    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
-    image: Vec<(String, String)>,
+    #[command(flatten)]
+    compute: ComputeArgs,
     /// Gives a sampler a picture, as for render
     #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
     texture: Vec<(String, String)>,
@@ -35,13 +29,40 @@ pub struct Args {
     /// Afterwards writes a block to a .npy, .json or raw file (- prints JSON), or an image to a picture
     #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
     save: Vec<(String, String)>,
-    /// How to print errors and warnings
+    /// Reports undefined results, data races among them
+    #[arg(long)]
+    sanitize: bool,
+    /// How to print errors, warnings and findings
     #[arg(long, value_enum, default_value_t)]
     pub format: output::Format,
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
     running: RunArgs,
+}
+
+// What `run` and `debug` give a compute shader.
+#[derive(clap::Args)]
+pub struct ComputeArgs {
+    /// How many workgroups to run
+    #[arg(long, value_name = "X,Y,Z", default_value = "1", value_parser = parse_groups)]
+    pub groups: [u32; 3],
+    /// Fills a block from a .npy, .json or raw file; zeros:N gives it N array elements of zeroes
+    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
+    pub buffer: Vec<(String, String)>,
+    /// Fills an image from a picture, or given WxH, with zeroes
+    #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
+    image: Vec<(String, String)>,
+    /// The blocks and images that are saved afterwards.
+    #[arg(skip)]
+    pub saved: Vec<String>,
+}
+
+/// A compute shader with its resources bound.
+pub struct Job {
+    pub program: Program,
+    buffers: BTreeMap<String, Buffer>,
+    images: BTreeMap<String, Texture>,
 }
 
 fn parse_path(text: &str) -> Result<(String, String), String> {
@@ -57,34 +78,51 @@ fn parse_groups(text: &str) -> Result<[u32; 3], String> {
     }
 }
 
-pub fn run(args: Args) -> Result<Status> {
-    let mut device = Device::new(args.running.options())?;
-    let shaders: Vec<_> = args.files.iter().map(|path| read_shader(path)).collect::<Result<_>>()?;
-    let mut program = Program::link(&Project::new(&args.source)?.configure(&shaders)?)?;
-    output::print_report(program.warnings(), args.format);
-    let interface = program.interface().clone();
-    if interface.stage(Stage::Compute).is_none() {
-        return Err(Error::Invalid("`glisk run` takes a compute shader; `glisk render` draws the other stages".into()));
-    }
-    let images = bind_textures(&args, &interface, &mut program)?;
-    let buffers = bind_buffers(&args, &interface, &images, &mut program)?;
-    for (name, values) in &args.set {
-        program.set_uniform(name, values)?;
+pub fn run(mut args: Args) -> Result<Status> {
+    let (mut device, mut sanitizers) = (Device::new(args.running.options())?, Sanitizers::default());
+    args.compute.saved = args.save.iter().map(|(name, _)| name.clone()).collect();
+    let Job { mut program, buffers, images } =
+        args.compute.load(&args.files, &args.texture, &args.set, &args.source, Some(args.format))?;
+    if args.sanitize {
+        sanitizers.attach(&mut program, [0; 2]);
     }
     let progress = Progress::new(1);
     progress.follow(&mut device, 0);
-    program.dispatch(&mut device, args.groups)?;
+    program.dispatch(&mut device, args.compute.groups)?;
     drop(progress);
     for (name, path) in &args.save {
         match images.get(name) {
             Some(image) => picture::save(path.as_ref(), &Surface::from_texture(image, 0)?)?,
             None => {
-                let (shape, name) = find_block(&interface, name)?;
+                let (shape, name) = find_block(program.interface(), name)?;
                 shape.write(path.as_ref(), &buffers[&name].to_bytes())?;
             }
         }
     }
-    Ok(Status::Success)
+    Ok(sanitizers.print(args.format))
+}
+
+impl ComputeArgs {
+    pub fn load(
+        &self,
+        files: &[PathBuf],
+        textures: &[(String, String)],
+        uniforms: &[(String, Vec<f64>)],
+        source: &SourceArgs,
+        warnings: Option<output::Format>,
+    ) -> Result<Job> {
+        let shaders: Vec<_> = files.iter().map(|path| read_shader(path)).collect::<Result<_>>()?;
+        let mut program = Program::link(&Project::new(source)?.configure(&shaders)?)?;
+        warnings.inspect(|&format| output::print_report(program.warnings(), format));
+        let interface = program.interface().clone();
+        if interface.stage(Stage::Compute).is_none() {
+            return Err(Error::Invalid("this needs a compute shader; `glisk render` draws the other stages".into()));
+        }
+        let images = bind_textures(self, textures, &interface, &mut program)?;
+        let buffers = bind_buffers(self, &interface, &images, &mut program)?;
+        uniforms.iter().try_for_each(|(name, values)| program.set_uniform(name, values))?;
+        Ok(Job { program, buffers, images })
+    }
 }
 
 /// Finds a block by its name, its instance's name, or that of its only member. Gives it with its own name, and any
@@ -105,7 +143,7 @@ fn find_block<'a>(interface: &'a sema::Program, name: &str) -> Result<(Shape<'a>
 
 /// A block that is only saved starts as zeroes, if its size is fixed. So do atomic counters.
 fn bind_buffers(
-    args: &Args,
+    args: &ComputeArgs,
     interface: &sema::Program,
     images: &BTreeMap<String, Texture>,
     program: &mut Program,
@@ -122,7 +160,7 @@ fn bind_buffers(
         };
         buffers.insert(name, buffer);
     }
-    for (name, _) in args.save.iter().filter(|(name, _)| !images.contains_key(name)) {
+    for name in args.saved.iter().filter(|name| !images.contains_key(*name)) {
         let (shape, name) = find_block(interface, name)?;
         if let Entry::Vacant(free) = buffers.entry(name.clone()) {
             if shape.has_open_array() {
@@ -143,7 +181,12 @@ fn bind_buffers(
 }
 
 /// Binds samplers and images, and gives the images.
-fn bind_textures(args: &Args, interface: &sema::Program, program: &mut Program) -> Result<BTreeMap<String, Texture>> {
+fn bind_textures(
+    args: &ComputeArgs,
+    textures: &[(String, String)],
+    interface: &sema::Program,
+    program: &mut Program,
+) -> Result<BTreeMap<String, Texture>> {
     let find = |what, name: &str| -> Result<(&OpaqueUniform, _)> {
         let all = interface.opaques.iter().filter_map(|uniform| match (what, uniform.opaque) {
             ("sampler", Opaque::Sampler(ty) | Opaque::Texture(ty)) | ("image", Opaque::Image(ty)) => {
@@ -154,7 +197,7 @@ fn bind_textures(args: &Args, interface: &sema::Program, program: &mut Program) 
         let found = all.clone().find(|(uniform, _)| uniform.name == name);
         found.ok_or_else(|| Error::unknown(what, name, all.map(|(uniform, _)| &uniform.name)))
     };
-    for (name, text) in &args.texture {
+    for (name, text) in textures {
         let ((_, kind), (source, sampler)) = (find("sampler", name)?, Source::parse(text, &[], Path::new("")));
         source.texture(kind)?.map(|texture| program.set_texture(name, &texture, sampler)).transpose()?;
     }

@@ -9,21 +9,28 @@ use rayon::prelude::*;
 
 use crate::cli::inputs::{STACK_BYTES, read_text, walk};
 use crate::cli::running::RunArgs;
+use crate::cli::testing::{Options, golden, unit};
 use crate::cli::{Status, output, picture};
 use crate::script::report::{self, Record, Verdict};
 use crate::script::{self, Problem};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// .shader_test scripts, shaders with a `[config]` comment, or folders of them
+    /// *.test.glsl files, *.golden.toml files, .shader_test scripts, shaders with a `[config]` comment, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: report::Format,
-    /// Where to save the picture of each failed probe
+    /// Where to save the picture of each failed probe or golden-image test
     #[arg(long, value_name = "FOLDER", default_value = "glisk-failures")]
     pictures: PathBuf,
+    /// Fails tests whose shaders give undefined results
+    #[arg(long)]
+    sanitize: bool,
+    /// Accepts the pictures of golden-image tests as they are now
+    #[arg(long)]
+    update: bool,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -40,14 +47,22 @@ pub fn run(args: Args) -> Result<Status> {
     // Tests share the threads, and any that are left over go to their draws.
     let threads = Device::new(options).map_err(|error| invalid(&error))?.threads();
     let at_once = threads.min(candidates.len()).max(1);
-    let options = DeviceOptions { threads: threads / at_once, ..options };
+    let device = DeviceOptions { threads: threads / at_once, ..options };
+    let options = Options { device, sanitize: args.sanitize, update: args.update, pictures: &args.pictures };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(at_once).stack_size(STACK_BYTES).build();
-    let run_one = |candidate| run_test(candidate, options, &args.pictures).transpose();
-    let records: Vec<Record> = pool
+    let run_file = |candidate: &Candidate| match &candidate.path {
+        path if unit::is_unit_test(path) => unit::run(path, options),
+        path if golden::is_golden_test(path) => golden::run(path, options),
+        _ => run_test(candidate, options).map(Vec::from_iter),
+    };
+    let records: Vec<Vec<Record>> = pool
         .map_err(|error| invalid(&error))?
-        .install(|| candidates.par_iter().with_max_len(1).filter_map(run_one).collect::<Result<_>>())?;
+        .install(|| candidates.par_iter().with_max_len(1).map(run_file).collect::<Result<_>>())?;
+    let records: Vec<Record> = records.into_iter().flatten().collect();
     if records.is_empty() {
-        return Err(Error::Invalid("found no .shader_test scripts and no shaders with a [config] comment".into()));
+        return Err(Error::Invalid(
+            "found no tests: no *.test.glsl, *.golden.toml or .shader_test, and no [config] comment".into(),
+        ));
     }
     output::print(&report::write(&records, args.format, started.elapsed()));
     Ok(if records.iter().any(|record| record.verdict == Verdict::Fail) { Status::Fault } else { Status::Success })
@@ -57,7 +72,9 @@ fn candidates(roots: &[PathBuf]) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for root in roots {
         if root.is_dir() {
-            let paths = walk(root)?.into_iter().filter(|path| script::is_script(path) || stage_of_path(path).is_some());
+            let is_test = [script::is_script, unit::is_unit_test, golden::is_golden_test];
+            let is_candidate = |path: &PathBuf| is_test.iter().any(|is| is(path)) || stage_of_path(path).is_some();
+            let paths = walk(root)?.into_iter().filter(is_candidate);
             candidates.extend(paths.map(|path| Candidate { path, named: false }));
         } else {
             candidates.push(Candidate { path: root.clone(), named: true });
@@ -66,16 +83,16 @@ fn candidates(roots: &[PathBuf]) -> Result<Vec<Candidate>> {
     Ok(candidates)
 }
 
-fn run_test(Candidate { path, named }: &Candidate, options: DeviceOptions, pictures: &Path) -> Result<Option<Record>> {
+fn run_test(Candidate { path, named }: &Candidate, options: Options) -> Result<Option<Record>> {
     let (started, text) = (Instant::now(), read_text(path)?);
     if !named && !script::is_script(path) && !script::is_compiler_test(&text) {
         return Ok(None);
     }
-    let (verdict, message) = match script::run(path, &text, options) {
+    let (verdict, message) = match script::run(path, &text, options.device, options.sanitize) {
         Ok(()) => (Verdict::Pass, String::new()),
         Err(Problem::Skip(reason)) => (Verdict::Skip, reason),
         Err(Problem::Fail(message, None)) => (Verdict::Fail, message),
-        Err(Problem::Fail(message, Some(surface))) => match save_picture(pictures, path, &surface) {
+        Err(Problem::Fail(message, Some(surface))) => match save_picture(options.pictures, path, &surface) {
             Ok(saved) => (Verdict::Fail, format!("{message}\nthe picture is in {}", saved.display())),
             Err(error) => (Verdict::Fail, format!("{message}\ncannot save the picture: {error}")),
         },
@@ -83,12 +100,7 @@ fn run_test(Candidate { path, named }: &Candidate, options: DeviceOptions, pictu
     Ok(Some(Record { path: path.display().to_string(), verdict, message, time: started.elapsed() }))
 }
 
-/// Saves under the test's own path, so that tests with one name in different folders stay apart.
 fn save_picture(folder: &Path, test: &Path, surface: &Surface) -> Result<PathBuf> {
-    let here = std::env::current_dir().unwrap_or_default();
-    let parts = test.strip_prefix(here).unwrap_or(test).components();
-    let inside: PathBuf = parts.filter(|part| matches!(part, std::path::Component::Normal(_))).collect();
-    let path = folder.join(inside).with_extension("png");
-    std::fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| Error::file(folder, error))?;
+    let path = picture::failure_path(folder, test)?;
     picture::save(&path, surface).map(|()| path)
 }

@@ -2,6 +2,7 @@
 
 mod mesh_file;
 mod plan;
+mod play;
 mod scene_file;
 pub mod shadertoy;
 
@@ -17,6 +18,7 @@ use super::running::{parse_finite, parse_named, parse_values};
 use super::texture::{self, Pattern, split_sampler};
 use plan::PassPlan;
 pub use plan::Source;
+pub use play::{Changes, DrawingArgs, Player};
 
 // What to draw. A doc comment would replace each command's summary in its help.
 #[derive(clap::Args)]
@@ -32,10 +34,10 @@ pub struct SceneArgs {
     pub time: f64,
     /// Sets a uniform, as in tint=1,0.5,0
     #[arg(long, value_name = "NAME=VALUES", value_parser = |text: &str| parse_named(text, parse_values))]
-    set: Vec<(String, Vec<f64>)>,
+    pub set: Vec<(String, Vec<f64>)>,
     /// Gives a sampler a picture, or noise, checker, black or white; add :nearest, :linear, :clamp or :mirror
     #[arg(long, value_name = "NAME=PATH", value_parser = |text: &str| parse_named(text, |it| Ok(it.to_owned())))]
-    texture: Vec<(String, String)>,
+    pub texture: Vec<(String, String)>,
     /// What samplers with no texture read, such as those for a Shadertoy export's pictures, videos and sound
     #[arg(long, value_name = "PATTERN")]
     missing_textures: Option<Pattern>,
@@ -54,6 +56,9 @@ pub struct SceneArgs {
     /// The colour where nothing is drawn [default: black]
     #[arg(long, value_name = "R,G,B[,A]", value_parser = parse_color)]
     background: Option<[f64; 4]>,
+    /// What the paths of textures and meshes are relative to.
+    #[arg(skip)]
+    folder: PathBuf,
 }
 
 pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
@@ -85,18 +90,32 @@ pub struct Loaded {
 }
 
 impl SceneArgs {
-    /// Builds the scene, whose picture has the given format. Warnings are printed on the way.
-    pub fn load(&self, source: &SourceArgs, format: Format, messages: output::Format) -> Result<Loaded> {
+    /// Takes its paths to be relative to `folder`.
+    pub fn move_to(&mut self, folder: &Path) {
+        self.files.iter_mut().for_each(|path| *path = folder.join(&path));
+        self.folder = folder.into();
+    }
+
+    pub fn pass_count(&self) -> Result<usize> {
+        let is_scene = matches!(&self.files[..], [path] if has_suffix(path, "toml") || has_suffix(path, "json"));
+        Ok(if is_scene { self.plans()?.len() } else { 1 })
+    }
+
+    /// Builds the scene, whose picture has the given format.
+    pub fn load(&self, source: &SourceArgs, format: Format, changes: Changes) -> Result<Loaded> {
         let mut plans = self.plans()?;
         let mut project = Project::new(source)?;
         for plan in &mut plans {
             plan.shaders = project.configure(&plan.shaders)?;
+            (changes.shaders)(&mut plan.shaders)?;
         }
         let started = Instant::now();
-        let programs: Vec<Program> = plans.iter().map(|plan| Program::link(&plan.shaders)).collect::<Result<_>>()?;
+        let mut programs: Vec<Program> =
+            plans.iter().map(|plan| Program::link(&plan.shaders)).collect::<Result<_>>()?;
         let link_time = started.elapsed();
         let warnings: Vec<_> = programs.iter().map(|program| program.warnings().clone()).collect();
-        output::print_messages(&output::distinct(&warnings), messages);
+        changes.warnings.inspect(|&format| output::print_messages(&output::distinct(&warnings), format));
+        programs.iter_mut().enumerate().for_each(|(pass, program)| (changes.program)(pass, program));
         self.apply_names(&mut plans, &programs)?;
         self.apply_view(&mut plans, &programs)?;
         let last = plans.len() - 1;
@@ -151,7 +170,7 @@ impl SceneArgs {
             }
             for index in chosen {
                 let own = plans[index].textures.get(name).map_or_else(Sampler::default, |&(_, own)| own);
-                let source = Source::parse(text, &[], Path::new("")).0;
+                let source = Source::parse(text, &[], &self.folder).0;
                 plans[index].textures.insert(name.clone(), (source, split_sampler(text, own).1));
             }
         }
@@ -160,7 +179,7 @@ impl SceneArgs {
 
     /// Gives `--mesh` to every pass with a vertex shader, and the camera and the background to the last pass.
     fn apply_view(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
-        let mesh = self.mesh.as_ref().map(|name| mesh_file::read(name, Path::new(""))).transpose()?;
+        let mesh = self.mesh.as_ref().map(|name| mesh_file::read(name, &self.folder)).transpose()?;
         let single = plans.len() == 1;
         for (plan, program) in plans.iter_mut().zip(programs) {
             if mesh.is_some() && (single || program.interface().stage(Stage::Vertex).is_some()) {

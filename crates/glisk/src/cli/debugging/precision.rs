@@ -1,0 +1,115 @@
+//! `--precision`, and the report on what mobile precision does to a picture.
+
+use std::path::Path;
+
+use glisk::debug::precision::{self, Declaration};
+use glisk::syntax::Diagnostic;
+use glisk::{Program, Report, Result, Surface};
+
+use crate::cli::{Status, output, picture};
+
+/// A pixel is wrong if a channel is off by more than this, of 255. Less is the rounding of any 16-bit colour.
+const TOLERANCE: u8 = 4;
+/// A picture is wrong if more than one pixel in this many is. A few on edges always flip.
+const PIXELS_PER_STRAY: usize = 200;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Precision {
+    /// Everything has 32 bits
+    #[default]
+    Full,
+    /// mediump and lowp have 16 bits, as on phones
+    Mobile,
+}
+
+impl Precision {
+    pub fn apply(self, program: &mut Program) {
+        if self == Precision::Mobile {
+            program.set_mobile_precision(&[]);
+        }
+    }
+}
+
+/// How two pictures of one size differ.
+pub struct Difference {
+    size: [u32; 2],
+    /// For each pixel, the most that a channel is off.
+    errors: Vec<u8>,
+}
+
+impl Difference {
+    pub fn new(size: [u32; 2], a: &[u8], b: &[u8]) -> Self {
+        let error = |(a, b): (&[u8], &[u8])| a.iter().zip(b).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0);
+        Difference { size, errors: a.chunks(4).zip(b.chunks(4)).map(error).collect() }
+    }
+
+    /// How many pixels are off by more than `tolerance`.
+    pub fn count(&self, tolerance: u8) -> usize {
+        self.errors.iter().filter(|&&error| error > tolerance).count()
+    }
+
+    pub fn summary(&self, tolerance: u8) -> String {
+        let (wrong, most) = (self.count(tolerance), self.errors.iter().max().unwrap_or(&0));
+        format!(
+            "{wrong} of {} pixels differ by more than {tolerance} of 255, and the worst by {most}",
+            self.errors.len()
+        )
+    }
+
+    /// Black where the pictures agree, and from blue through red to yellow as they differ more.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let color = |&error: &u8| match error {
+            0 => [0, 0, 0, 255],
+            _ => [
+                error.saturating_mul(16),
+                error.saturating_sub(32).saturating_mul(4),
+                160u8.saturating_sub(error.saturating_mul(8)),
+                255,
+            ],
+        };
+        picture::save(path, &super::surface(self.size, &self.errors.iter().flat_map(color).collect::<Vec<_>>())?)
+    }
+
+    fn is_visible(&self) -> bool {
+        self.count(TOLERANCE) * PIXELS_PER_STRAY > self.errors.len()
+    }
+}
+
+/// Compares `mobile` with full precision, and finds what must be `highp`. `draw` draws the picture again, after
+/// letting its argument change each pass's program.
+pub fn report(
+    mobile: &Surface,
+    path: &Path,
+    format: output::Format,
+    draw: impl Fn(&mut dyn FnMut(usize, &mut Program)) -> Result<Surface>,
+) -> Result<Status> {
+    let (mut candidates, mut reports) = (Vec::new(), Vec::new());
+    let full = draw(&mut |pass, program| {
+        candidates.extend(precision::declarations(program.interface()).into_iter().map(|found| (pass, found)));
+        reports.push(Report { sources: program.warnings().sources.clone(), diagnostics: Vec::new() });
+    })?;
+    let (size, full) = (full.size(), full.read_rgba8());
+    let difference = Difference::new(size, &mobile.read_rgba8(), &full);
+    difference.save(path)?;
+    output::eprint(&format!("at mobile precision, {}\n", difference.summary(TOLERANCE)));
+    if !difference.is_visible() {
+        return Ok(Status::Success);
+    }
+
+    let is_enough = |raised: &[(usize, Declaration)]| -> Result<bool> {
+        let of_pass = |pass| raised.iter().filter(move |(of, _)| *of == pass).map(|(_, found)| found.clone());
+        let picture = draw(&mut |pass, program| program.set_mobile_precision(&Vec::from_iter(of_pass(pass))))?;
+        Ok(!Difference::new(size, &picture.read_rgba8(), &full).is_visible())
+    };
+    for (pass, Declaration { name, span, .. }) in precision::minimize(candidates, is_enough)? {
+        let message = format!("`{name}` needs more than 16 bits");
+        let diagnostic = reports[pass].diagnostics.push_mut(Diagnostic::error(
+            &glisk::debug::rules::LOW_PRECISION_RANGE,
+            span,
+            message,
+        ));
+        diagnostic.help("declare it `highp`");
+    }
+    output::print_messages(&output::distinct(&reports), format);
+    Ok(Status::Fault)
+}

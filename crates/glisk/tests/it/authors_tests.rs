@@ -1,0 +1,58 @@
+//! Unit tests in GLSL, and golden-image tests.
+
+use crate::support::Folder;
+
+#[test]
+fn a_failed_expectation_shows_its_line_and_both_values() {
+    let tests = "#include \"lib.glsl\"
+void test_right() { expect(half_of(4.0) == 2.0); expect_eq(ivec2(1, 2), ivec2(1, 2)); expect_near(half_of(1.0), 0.5); }
+void test_wrong() {
+    for (int i = 0; i < 3; i++) expect_eq(vec2(half_of(3.0), i), vec2(1.5, 0.0));
+    expect_near(half_of(1.0), 0.6, 0.01);
+}
+void test_undefined() { float x; expect(sqrt(half_of(-1.0)) != 2.0); }
+";
+    let library = "float half_of(float x) { return x / 2.0; }\nvoid main() {}";
+    let folder = Folder::with(&[("lib.glsl", library), ("lib.test.glsl", tests)]);
+    let outcome = folder.run("test .");
+    assert_eq!(outcome.status, 1, "{}", outcome.stderr);
+    for part in [
+        "::test_wrong",
+        "lib.test.glsl:4: expect_eq(",
+        "actual: vec2(1.5, 1.0)",
+        "expected: vec2(1.5, 0.0)",
+        "glsl:5:",
+        "tolerance: 0.01",
+        "2 passed, 1 failed",
+    ] {
+        assert!(outcome.stdout.contains(part), "{part}: {}", outcome.stdout);
+    }
+    assert!(folder.run("test lib.test.glsl --sanitize").stdout.contains("1 passed, 2 failed"));
+    folder.write("none.test.glsl", "#version 300 es\nvoid tset_typo() {}");
+    assert!(folder.run("test none.test.glsl").stdout.contains("no function like"));
+}
+
+#[test]
+fn golden_pictures_are_compared_and_updated() {
+    let shader = |red: f32| {
+        format!("uniform float green; void mainImage(out vec4 c, vec2 p) {{ c = vec4({red:?}, green, p.y / 4.0, 1); }}")
+    };
+    let file = "[[picture]]\nrender = \"a.glsl --size 4x4 --set green=1\"\nexpected = \"golden/exact.png\"\n\n\
+        [[picture]]\nrender = \"a.glsl --size 4x4\"\nexpected = \"golden/loose.png\"\ntolerance = 3\n";
+    let folder = Folder::with(&[("art/a.glsl", &shader(0.5)), ("art/a.golden.toml", file)]);
+    assert!(folder.run("test art").stdout.contains("0 passed, 2 failed"));
+    folder.succeed("test art --update");
+    assert_eq!(folder.picture("art/golden/exact.png").get_pixel(0, 0).0, [128, 255, 223, 255]);
+    folder.succeed("test art");
+
+    folder.write("art/a.glsl", shader(0.51));
+    let outcome = folder.run("test art");
+    assert!(
+        outcome.stdout.contains("16 of 16 pixels differ") && outcome.stdout.contains("1 passed, 1 failed"),
+        "{}",
+        outcome.stdout
+    );
+    assert_eq!(folder.picture("glisk-failures/art/golden/exact.actual.png").get_pixel(0, 0)[0], 130);
+    assert_ne!(folder.picture("glisk-failures/art/golden/exact.difference.png").get_pixel(0, 0).0, [0, 0, 0, 255]);
+    assert_eq!(folder.picture("art/golden/exact.png").get_pixel(0, 0)[0], 128);
+}
