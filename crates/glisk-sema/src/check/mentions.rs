@@ -10,7 +10,7 @@ use crate::{ExprId, Type, VariableId};
 /// One name in the text, declared or used.
 #[derive(Clone, Copy, Debug)]
 pub struct Mention {
-    /// The name and its place, which takes in any parentheses around a variable.
+    /// The name and its place.
     pub name: Ident,
     /// What it stands for.
     pub meaning: Meaning,
@@ -62,7 +62,14 @@ pub fn outline(sources: &Sources, unit: &Unit, options: CheckOptions) -> Outline
     let mut checker = Checker::new(sources, unit, options);
     checker.mentions = Some(Vec::new());
     unit.ast.items.iter().for_each(|item| checker.item(item));
-    let mentions = checker.mentions.take().unwrap_or_default();
+    let mut mentions = checker.mentions.take().unwrap_or_default();
+    let mut bare = rustc_hash::FxHashMap::default();
+    for &(outer, inner) in &unit.ast.wrapped_names {
+        bare.insert(outer, bare.get(&inner).copied().unwrap_or(inner));
+    }
+    for Mention { name, .. } in &mut mentions {
+        name.span = bare.get(&name.span).copied().unwrap_or(name.span);
+    }
     let shader = checker.finish(unit);
     Outline { file: unit.file, shader, mentions, macros: unit.macros.clone(), skipped: unit.skipped.clone() }
 }

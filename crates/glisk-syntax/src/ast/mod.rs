@@ -52,6 +52,8 @@ use crate::{Span, Symbol};
 pub struct Ast {
     /// What is at the top level, in source order.
     pub items: Vec<Item>,
+    /// For each pair of parentheses around a lone name: the span with them, and the span without.
+    pub wrapped_names: Vec<(Span, Span)>,
     pub(crate) nodes: Nodes,
 }
 
@@ -120,11 +122,15 @@ impl Ast {
         nodes.stmt_ids.reserve(tokens / 10);
         nodes.declarations.reserve(tokens / 24);
         nodes.declarators.reserve(tokens / 24);
-        Ast { items: Vec::new(), nodes }
+        Ast { nodes, ..Ast::default() }
     }
 
     pub(crate) fn set_span(&mut self, expr: ExprId, span: Span) {
-        self.nodes.exprs[expr.index()].span = span;
+        let expr = &mut self.nodes.exprs[expr.index()];
+        if let ExprKind::Name(_) = expr.kind {
+            self.wrapped_names.push((span, expr.span));
+        }
+        expr.span = span;
     }
 
     /// How many expressions there are, for tables indexed by [`Id::index`].

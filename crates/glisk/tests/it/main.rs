@@ -6,6 +6,8 @@ mod debug;
 mod determinism;
 mod examples;
 mod precision;
+mod lsp;
+mod protocol;
 mod render;
 mod run;
 mod sanitizer;

@@ -94,7 +94,7 @@ fn groups(args: &Args) -> Result<Vec<Group>> {
     Ok(groups)
 }
 
-fn is_shader(path: &Path) -> bool {
+pub fn is_shader(path: &Path) -> bool {
     // C#, F#, Apps Script and the C shell have the same suffixes.
     let shared = ["cs", "fs", "gs", "csh"].iter().any(|suffix| has_suffix(path, suffix));
     let mentions = |word: &str, bytes: &[u8]| memchr::memmem::find(bytes, word.as_bytes()).is_some();
@@ -104,10 +104,21 @@ fn is_shader(path: &Path) -> bool {
 }
 
 /// The path without the suffixes that name its stage, if it can be one stage of several.
-fn stem(path: &Path) -> Option<PathBuf> {
+pub fn stem(path: &Path) -> Option<PathBuf> {
     stage_of_path(path).filter(|&stage| stage != Stage::Compute)?;
     let stem = path.with_extension("");
     Some(if has_suffix(path, "glsl") { stem.with_extension("") } else { stem })
+}
+
+/// Links the shaders if they look like the stages of one program.
+pub fn link_if_program(compilation: &mut Compilation) {
+    let stages: BTreeSet<Stage> = compilation.shaders().iter().filter_map(|shader| shader.stage).collect();
+    let one_each = stages.len() > 1 && stages.len() == compilation.shaders().len() && !stages.contains(&Stage::Compute);
+    if one_each && compilation.shaders().iter().all(glisk::Checked::has_main) {
+        // The other stages may be in files with other names.
+        let whole = stages.contains(&Stage::Vertex) && stages.contains(&Stage::Fragment);
+        compilation.link(LinkOptions { separable: !whole, ..LinkOptions::default() });
+    }
 }
 
 fn shaders_in(path: &Path) -> Result<Vec<Shader>> {
@@ -130,17 +141,10 @@ impl Group {
                 }
             }
         }
-        let stages: BTreeSet<Stage> = compilation.shaders().iter().filter_map(|shader| shader.stage).collect();
-        let one_each =
-            stages.len() > 1 && stages.len() == compilation.shaders().len() && !stages.contains(&Stage::Compute);
         match self.link {
             Link::Always => _ = compilation.link(LinkOptions::default()),
-            // The other stages may be in files with other names.
-            Link::IfProgram if one_each && compilation.shaders().iter().all(glisk::Checked::has_main) => {
-                let whole = stages.contains(&Stage::Vertex) && stages.contains(&Stage::Fragment);
-                compilation.link(LinkOptions { separable: !whole, ..LinkOptions::default() });
-            }
-            _ => {}
+            Link::IfProgram => link_if_program(&mut compilation),
+            Link::Never => {}
         }
         let report = compilation.into_report();
         // A clean file's text need not be kept until the whole folder is done.

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod debug;
 mod explain;
+mod lsp;
 mod render;
 mod run;
 mod test;
@@ -28,6 +29,8 @@ pub enum Command {
     Run(run::Args),
     /// Runs unit tests, golden-image tests, .shader_test scripts and compiler tests
     Test(test::Args),
+    /// Serves an editor over the Language Server Protocol
+    Lsp(lsp::Args),
     /// Describes a rule that a message names, or lists them all
     Explain(explain::Args),
 }
@@ -48,6 +51,7 @@ impl Command {
             Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args),
             Command::Test(args) => test::run(args),
+            Command::Lsp(args) => lsp::run(args),
             Command::Explain(args) => explain::run(args),
         };
         result.unwrap_or_else(|error| super::fail(error, format))
