@@ -86,6 +86,7 @@ glisk_syntax::rules! {
     /// WebGL forbids this, though OpenGL ES allows it. WebGL 1 runs only `for` loops that count between constants.
     WEBGL_RESTRICTION = "webgl-restriction";
     /// A type, a location, a binding or the use of a resource is past one of glisk's limits. The message gives it.
+    /// As a warning, it says that a block or `shared` memory is past the least that the version guarantees.
     RESOURCE_LIMIT = "resource-limit";
     /// A stage has no `void main()`.
     MISSING_MAIN = "missing-main";
@@ -97,8 +98,9 @@ glisk_syntax::rules! {
     MISSING_LAYOUT = "missing-layout";
     /// Two shaders of one program declare the same thing differently. The message shows both declarations.
     LINK_MISMATCH = "link-mismatch";
-    /// A stage reads an input that the stage before it does not provide.
-    MISSING_OUTPUT = "missing-output";
+    /// A stage reads an input that the stage before it does not declare or never writes, or writes an output that the
+    /// next has no input for. The cause is often a misspelling. Use one name on both sides, or `location`s.
+    UNMATCHED_VARYING = "unmatched-varying";
     /// Two variables claim the same location, component or offset.
     LOCATION_OVERLAP = "location-overlap";
 }

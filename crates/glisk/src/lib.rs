@@ -38,9 +38,12 @@ mod report;
 mod scene;
 
 pub use compile::{
-    Checked, Compilation, Settings, Shader, ShadertoyChannel, ShadertoyOutput, ShadertoyPass, check, stage_of_path,
+    Checked, Compilation, Fixed, Settings, Shader, ShadertoyChannel, ShadertoyOutput, ShadertoyPass, check, fix,
+    stage_of_path,
 };
 pub use error::{Error, Resource, Result};
+pub use glisk_lint as lint;
+pub use glisk_lint::{Level, Levels};
 pub use glisk_sema as sema;
 pub use glisk_sema::LinkOptions;
 pub use glisk_syntax as syntax;

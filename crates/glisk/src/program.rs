@@ -51,7 +51,7 @@ impl Program {
             program.set_block_binding(&block.name, binding)?;
             binding += block.dimensions.iter().product::<u32>();
         }
-        let allowed = shaders.iter().flat_map(|shader| shader.settings.allow.clone()).collect();
+        let allowed = shaders.iter().flat_map(|shader| shader.settings.levels.allowed().map(String::from)).collect();
         Ok(Program { program, bindings: Bindings::default(), warnings, allowed })
     }
 

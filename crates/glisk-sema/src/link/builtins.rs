@@ -85,7 +85,7 @@ impl Linker {
         let main = module.main.map_or(Span::NONE, |main| module[main].span);
         if module.stage == Stage::Vertex && !module.version.at_least(140, 100) && written(module, Position).is_none() {
             self.error(
-                &rules::MISSING_OUTPUT,
+                &rules::UNMATCHED_VARYING,
                 main,
                 format!("a vertex shader in {} must write `gl_Position`", module.version),
             );

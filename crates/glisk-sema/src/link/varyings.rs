@@ -101,7 +101,7 @@ impl Linker {
         );
         let mut diagnostic = Diagnostic::new(
             if strict { Severity::Error } else { Severity::Warning },
-            &rules::MISSING_OUTPUT,
+            &rules::UNMATCHED_VARYING,
             input.span,
             message,
         );

@@ -19,7 +19,7 @@ void main() {}
 in vec4 normal;
 //      ^ link-mismatch: `vec4` here, but `vec3` in the vertex shader
 in vec2 texcoord;
-//      ^ missing-output
+//      ^ unmatched-varying
 in float depth;
 //       ^ link-mismatch: `smooth` here, but `flat`
 in float unread;

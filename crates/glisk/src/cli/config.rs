@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glisk::{Error, Result, Settings, Shader};
+use glisk::{Error, Level, Levels, Result, Settings, Shader};
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 
@@ -25,6 +25,10 @@ struct Table {
     prelude: Strings,
     epilogue: Strings,
     allow: Strings,
+    warn: Strings,
+    deny: Strings,
+    #[serde(rename = "portable-to", alias = "portable_to")]
+    portable_to: Option<toml::Value>,
     link: Option<bool>,
     variants: Vec<Table>,
     files: Vec<Table>,
@@ -122,7 +126,22 @@ pub fn overlay(base: &mut Settings, over: &Settings) {
     base.include_folders.splice(..0, over.include_folders.iter().cloned());
     base.preludes.extend_from_slice(&over.preludes);
     base.epilogues.extend_from_slice(&over.epilogues);
-    base.allow.extend_from_slice(&over.allow);
+    base.levels.0.extend_from_slice(&over.levels.0);
+    base.portable_to = over.portable_to.or(base.portable_to);
+}
+
+/// The levels from one table or one command line: the rules to warn of, to deny and to allow. A rule's own name wins
+/// over a group.
+pub fn levels(names: [&[String]; 3]) -> Result<Levels> {
+    let each = names.into_iter().zip([Level::Warn, Level::Deny, Level::Allow]);
+    let all = each.flat_map(|(names, level)| names.iter().map(move |name| (name.clone(), level)));
+    let (groups, rules): (Vec<_>, Vec<_>) = all.partition(|(name, _)| Levels::GROUPS.contains(&name.as_str()));
+    rules.iter().try_for_each(|(name, _)| find_rule(name).map(drop))?;
+    // `warnings` takes in the rules that are turned on beside it.
+    let (warned, rest): (Vec<_>, Vec<_>) = rules.into_iter().partition(|&(_, level)| level == Level::Warn);
+    let (denied, groups): (Vec<_>, Vec<_>) =
+        groups.into_iter().partition(|group| *group == ("warnings".into(), Level::Deny));
+    Ok(Levels([groups, warned, denied, rest].concat()))
 }
 
 impl Table {
@@ -138,18 +157,19 @@ impl Table {
     }
 
     fn settings(&self, folder: &Path) -> Result<Settings> {
-        let version = self.version.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), String::from));
+        let text = |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
         let read = |paths: &Strings| paths.iter().map(|path| Shader::read(folder.join(path))).collect::<Result<_>>();
         let defines = self.defines.iter().map(|text| parse_define(text).map_err(Error::Invalid));
         Ok(Settings {
             stage: parse(&self.stage)?,
-            version: parse(&version)?,
+            version: parse(&self.version.as_ref().map(text))?,
             target: parse(&self.target)?,
             defines: defines.collect::<Result<_>>()?,
             include_folders: self.include.iter().map(|path| folder.join(path)).collect(),
             preludes: read(&self.prelude)?,
             epilogues: read(&self.epilogue)?,
-            allow: self.allow.iter().map(|name| Ok(find_rule(name)?.name.into())).collect::<Result<_>>()?,
+            levels: levels([&self.warn, &self.deny, &self.allow].map(|names| names.iter().as_slice()))?,
+            portable_to: parse(&self.portable_to.as_ref().map(text))?,
             shadertoy: None,
         })
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use glisk::{Error, Result, Settings, Shader, Stage, Target, Version};
 
-use super::commands::find_rule;
 use super::config::{self, Config, FileConfig};
 
 /// Room for the checker on the deepest tree that the parser lets through.
@@ -32,8 +31,8 @@ pub struct SourceArgs {
     #[arg(short = 'D', value_name = "NAME[=BODY]", value_parser = parse_define)]
     define: Vec<(String, String)>,
     /// Does not report this rule
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = |name: &str| find_rule(name).map(|rule| rule.name))]
-    allow: Vec<&'static str>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    allow: Vec<String>,
     /// The configuration to use [default: the nearest glisk.toml above each file]
     #[arg(long, value_name = "PATH")]
     config: Option<PathBuf>,
@@ -44,6 +43,21 @@ impl SourceArgs {
     pub fn move_to(&mut self, folder: &Path) {
         self.include.iter_mut().chain(&mut self.config).for_each(|path| *path = folder.join(&path));
     }
+}
+
+// The flags that choose lints.
+#[derive(Default, clap::Args)]
+#[command(next_help_heading = "Lints")]
+pub struct LintArgs {
+    /// Reports this rule although it is off by default; `all` turns on every rule
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    warn: Vec<String>,
+    /// Reports this rule as an error; `warnings` makes every warning one
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    deny: Vec<String>,
+    /// Reports what would fail or change in this version, such as 300es; --fix moves legacy shaders to it
+    #[arg(long, value_name = "VERSION")]
+    portable_to: Option<Version>,
 }
 
 /// Splits `NAME=BODY`. A name alone is defined as 1.
@@ -97,13 +111,18 @@ pub struct Project {
 
 impl Project {
     pub fn new(args: &SourceArgs) -> Result<Project> {
+        Project::with_lints(args, &LintArgs::default())
+    }
+
+    pub fn with_lints(args: &SourceArgs, lints: &LintArgs) -> Result<Project> {
         let flags = Settings {
             stage: args.stage,
             version: args.default_version,
             target: args.target,
             defines: args.define.clone(),
             include_folders: args.include.clone(),
-            allow: args.allow.iter().map(|&name| name.into()).collect(),
+            levels: config::levels([&lints.warn, &lints.deny, &args.allow])?,
+            portable_to: lints.portable_to,
             ..Settings::default()
         };
         let forced = args.config.as_deref().map(Config::read).transpose()?.map(Arc::new);

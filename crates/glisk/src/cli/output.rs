@@ -52,7 +52,12 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Resu
         match streamed {
             true if path == "-" => _ = std::io::copy(&mut File::open(&file)?, &mut std::io::stdout())?,
             true => _ = std::io::copy(&mut File::open(&file)?, &mut File::create(path)?)?,
-            false => _ = file.persist(real).map_err(|failure| failure.error)?,
+            false => {
+                if let Ok(old) = real.metadata() {
+                    file.as_file().set_permissions(old.permissions())?;
+                }
+                file.persist(real).map_err(|failure| failure.error)?;
+            }
         }
         Ok(())
     };

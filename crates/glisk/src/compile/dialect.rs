@@ -64,6 +64,7 @@ fn shadertoy_tab(code: &Code, settings: &Settings) -> Option<ShadertoyPass> {
 }
 
 /// A file's text without its comments. The guesses here come before preprocessing, which depends on them.
+#[derive(Clone)]
 pub(super) struct Code(String);
 
 impl Code {

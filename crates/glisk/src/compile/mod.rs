@@ -1,21 +1,25 @@
 //! From shader files to checked shaders and linked programs.
 
 mod dialect;
+mod fix;
 mod include;
+mod lints;
 mod shader;
 mod shadertoy;
 mod stage;
 
+use glisk_lint::{Levels, Policy};
 use glisk_sema::{CheckOptions, LinkOptions};
-use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, Target, rules};
+use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, Target, Unit, rules};
 
+pub use self::fix::{Fixed, fix};
 pub use self::shader::{Settings, Shader};
 pub use self::shadertoy::{ShadertoyChannel, ShadertoyOutput, ShadertoyPass};
 pub use self::stage::stage_of_path;
 use crate::Report;
 use dialect::{Code, Dialect};
 
-/// Errors after which a shader still has one clear meaning, so that [`Settings::allow`] can waive them.
+/// Errors after which a shader still has one clear meaning, so that [`Settings::levels`] can waive them.
 static WAIVABLE: [&Rule; 9] = [
     &rules::ES_VERSION_NOT_FIRST,
     &rules::EXTENSION_AFTER_CODE,
@@ -28,9 +32,13 @@ static WAIVABLE: [&Rule; 9] = [
     &rules::UNKNOWN_EXTENSION,
 ];
 
-/// Checks one shader.
+/// What messages call the text that goes before a Shadertoy shader.
+const HOST_NAME: &str = "<Shadertoy>";
+
+/// Checks one shader, and runs the lints on it.
 pub fn check(shader: &Shader) -> Report {
     let mut compilation = Compilation::default();
+    compilation.enable_lints();
     compilation.add(shader);
     compilation.into_report()
 }
@@ -42,11 +50,12 @@ pub struct Compilation {
     files: include::Files,
     shaders: Vec<Checked>,
     link_diagnostics: Vec<Diagnostic>,
-    /// What any of the shaders allows.
-    allowed: Vec<String>,
+    /// The levels of all the shaders, one after another.
+    levels: Levels,
     /// The start of the first shader, where a fault of the whole program is shown.
     start: Span,
     outlines: bool,
+    lints: bool,
 }
 
 /// One checked shader.
@@ -60,6 +69,10 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
     /// What its names stand for, after [`Compilation::keep_outlines`].
     pub outline: Option<glisk_sema::Outline>,
+    unit: Unit,
+    dialect: Dialect,
+    /// Set when it was linted.
+    policy: Option<Policy>,
 }
 
 impl Checked {
@@ -75,6 +88,7 @@ impl Checked {
 }
 
 /// A shader whose files are in the compilation's sources.
+#[derive(Clone)]
 struct Loaded<'a> {
     shader: &'a Shader,
     file: FileId,
@@ -109,8 +123,12 @@ impl Compilation {
                 break;
             }
         }
-        self.allowed.extend_from_slice(&shader.settings.allow);
-        self.shaders.push_mut(best.expect("every file has a dialect"))
+        self.levels.0.extend_from_slice(&shader.settings.levels.0);
+        let mut checked = best.expect("every file has a dialect");
+        if self.lints {
+            self.lint(&loaded, &mut checked);
+        }
+        self.shaders.push_mut(checked)
     }
 
     fn load<'a>(&mut self, shader: &'a Shader) -> Loaded<'a> {
@@ -165,7 +183,7 @@ impl Compilation {
         let settings = &loaded.shader.settings;
         let host = dialect
             .shadertoy
-            .map(|pass| self.sources.add("<Shadertoy>", pass.prelude(dialect.own_uniforms.then_some(&loaded.code))));
+            .map(|pass| self.sources.add(HOST_NAME, pass.prelude(dialect.own_uniforms.then_some(&loaded.code))));
         let options = Options {
             default_version: dialect.version,
             target: dialect.target,
@@ -175,7 +193,7 @@ impl Compilation {
             has_extension: glisk_sema::has_extension,
         };
         let mut unit = glisk_syntax::parse(&mut self.sources, loaded.file, &options, &mut self.files);
-        unit.diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &settings.allow));
+        unit.diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &settings.levels));
         let stage = loaded.stage.or_else(|| stage::stage_of_content(&loaded.shader.path, &unit, &self.sources));
 
         let options = CheckOptions { stage, target: dialect.target };
@@ -183,8 +201,8 @@ impl Compilation {
         let outline = self.outlines.then(|| glisk_sema::outline(&self.sources, &unit, options));
         // A library is never run, and may rely on what includes it, so there any rule can be waived.
         let waived = |found: &Diagnostic| match stage {
-            Some(_) => is_allowed(found, &settings.allow),
-            None => is_named(found, &settings.allow),
+            Some(_) => is_allowed(found, &settings.levels),
+            None => settings.levels.allows(found.rule),
         };
         let reported = module.diagnostics.iter().filter(|found| !waived(found));
         Checked {
@@ -192,6 +210,9 @@ impl Compilation {
             diagnostics: reported.cloned().collect(),
             module: (!unit.incomplete).then_some(module),
             outline,
+            unit,
+            dialect,
+            policy: None,
         }
     }
 
@@ -205,9 +226,15 @@ impl Compilation {
         let usable = self.shaders.iter().map(|shader| shader.module.as_ref().filter(|_| shader.errors() == 0));
         let linked = glisk_sema::link(&usable.collect::<Option<Vec<_>>>()?, options);
         self.link_diagnostics = linked.diagnostics;
-        self.link_diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &self.allowed));
+        self.link_diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &self.levels));
         for diagnostic in self.link_diagnostics.iter_mut().filter(|diagnostic| diagnostic.span.is_none()) {
             diagnostic.span = self.start;
+        }
+        if self.lints {
+            self.link_diagnostics
+                .extend(linked.program.iter().flat_map(|it| glisk_lint::lint_program(&self.sources, it)));
+            let policy = self.policy();
+            policy.apply(&self.sources, &mut self.link_diagnostics);
         }
         linked.program
     }
@@ -217,6 +244,7 @@ impl Compilation {
         let Compilation { sources, shaders, link_diagnostics, .. } = self;
         let mut diagnostics = Vec::new();
         for mut shader in shaders {
+            shader.policy.iter().for_each(|policy| policy.apply(&sources, &mut shader.diagnostics));
             shader
                 .diagnostics
                 .sort_by_cached_key(|found| sources.range(found.span).map(|at| (at.file, at.range.start)));
@@ -227,10 +255,6 @@ impl Compilation {
     }
 }
 
-fn is_allowed(diagnostic: &Diagnostic, allowed: &[String]) -> bool {
-    is_named(diagnostic, allowed) && (!diagnostic.is_error() || WAIVABLE.contains(&diagnostic.rule))
-}
-
-fn is_named(diagnostic: &Diagnostic, rules: &[String]) -> bool {
-    rules.iter().any(|name| name == diagnostic.rule.name)
+fn is_allowed(diagnostic: &Diagnostic, levels: &Levels) -> bool {
+    levels.allows(diagnostic.rule) && (!diagnostic.is_error() || WAIVABLE.contains(&diagnostic.rule))
 }

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use glisk_lint::Levels;
 use glisk_syntax::{Stage, Target, Version, limits};
 
 use super::ShadertoyPass;
@@ -37,9 +38,11 @@ pub struct Settings {
     pub preludes: Vec<Shader>,
     /// What the host puts after the shader.
     pub epilogues: Vec<Shader>,
-    /// The names of rules not to report. Except in a library, errors that leave the shader without a meaning are
-    /// reported all the same.
-    pub allow: Vec<String>,
+    /// The rules to allow, to warn of and to deny. Except in a library, errors that leave the shader without a meaning
+    /// are reported even when allowed.
+    pub levels: Levels,
+    /// Another version that the shader should also work in.
+    pub portable_to: Option<Version>,
     /// The kind of Shadertoy pass that this is. A file with `mainImage` and no `main` is recognised without it.
     pub shadertoy: Option<ShadertoyPass>,
 }

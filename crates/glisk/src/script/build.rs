@@ -15,7 +15,7 @@ const ALLOWED: &str = "es-version-not-first";
 pub fn shader(path: &Path, text: &str, stage: Stage, version: Version) -> Shader {
     let mut shader = Shader::new(path, text).stage(stage);
     shader.settings.version = Some(version);
-    shader.settings.allow = vec![ALLOWED.into()];
+    shader.settings.levels.set(ALLOWED, glisk::Level::Allow);
     shader
 }
 

@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use glisk::lint::Policy;
+use glisk::lint::rules::BlockDefinition;
 use glisk::{Compilation, Error, LinkOptions, Report, Result, Shader, Stage, stage_of_path};
 use rayon::prelude::*;
 
 use crate::cli::config::FileConfig;
-use crate::cli::inputs::{Project, STACK_BYTES, SourceArgs, has_suffix, read_shader, walk};
+use crate::cli::inputs::{LintArgs, Project, STACK_BYTES, SourceArgs, has_suffix, read_shader, walk};
 use crate::cli::output::{self, Format, count};
 use crate::cli::scene::shadertoy;
 use crate::cli::{Status, fail};
@@ -26,6 +28,11 @@ pub struct Args {
     /// How to print what is found
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Applies the safe fixes to the files, and reports what is left
+    #[arg(long)]
+    fix: bool,
+    #[command(flatten)]
+    lints: LintArgs,
     #[command(flatten)]
     source: SourceArgs,
 }
@@ -44,9 +51,21 @@ enum Link {
     Always,
 }
 
+/// What checking a group gives.
+#[derive(Default)]
+struct Outcome {
+    report: Report,
+    blocks: Vec<BlockDefinition>,
+    policy: Policy,
+}
+
 pub fn run(args: Args) -> Result<Status> {
     let groups = groups(&args)?;
-    let results: Vec<Result<Report>> = match &groups[..] {
+    let mut status = Status::Success;
+    for (path, config) in groups.iter().flat_map(|group| &group.files).filter(|_| args.fix) {
+        status = status.max(fix_file(path, config, args.format).unwrap_or_else(|error| fail(error, args.format)));
+    }
+    let results: Vec<Result<Outcome>> = match &groups[..] {
         [] => return Err(Error::Invalid("found no shaders; name a file to check it whatever its suffix".into())),
         [only] => vec![only.check()],
         _ => {
@@ -55,9 +74,8 @@ pub fn run(args: Args) -> Result<Status> {
             pool.install(|| groups.par_iter().map(Group::check).collect())
         }
     };
-    let mut status = Status::Success;
-    let reports: Vec<Report> =
-        results.into_iter().filter_map(|it| it.map_err(|error| status = fail(error, args.format)).ok()).collect();
+    let outcomes = results.into_iter().filter_map(|it| it.map_err(|error| status = fail(error, args.format)).ok());
+    let reports = compare_blocks(outcomes.collect());
     let messages = output::distinct(&reports);
     output::print_messages(&messages, args.format);
     let errors = messages.iter().filter(|message| message.diagnostic.is_error()).count();
@@ -69,8 +87,39 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(status.max(if errors > 0 { Status::Fault } else { Status::Success }))
 }
 
+fn fix_file(path: &Path, config: &FileConfig, format: Format) -> Result<Status> {
+    if path == "-" || has_suffix(path, "json") {
+        return Err(Error::file(path, "--fix changes only shader files"));
+    }
+    let fixed = glisk::fix(&config.apply(&read_shader(path)?));
+    let name = path.display().to_string().replace(char::is_control, " ");
+    if fixed.count > 0 {
+        output::write_file(path, |file| Ok(std::io::Write::write_all(file, &fixed.bytes)?))?;
+        let moved = fixed.moved_to.map(|version| format!(", and moved to {version}")).unwrap_or_default();
+        output::eprint(&format!("{name}: {} made{moved}\n", count(fixed.count, "change")));
+    }
+    let Some(obstacles) = fixed.obstacles else { return Ok(Status::Success) };
+    output::eprint(&format!("error: {name} keeps its version, because the moved shader would have these errors:\n"));
+    match format {
+        Format::Human => output::print_report(&obstacles, format),
+        _ => obstacles.messages().for_each(|message| output::eprint(&format!("{message}\n"))),
+    }
+    Ok(Status::Fault)
+}
+
+/// Adds the warnings that take several programs to find.
+fn compare_blocks(outcomes: Vec<Outcome>) -> Vec<Report> {
+    let drifts = BlockDefinition::compare(&Vec::from_iter(outcomes.iter().map(|outcome| &outcome.blocks[..])));
+    let add = |(Outcome { mut report, policy, .. }, mut drifts)| {
+        policy.apply(&report.sources, &mut drifts);
+        report.diagnostics.append(&mut drifts);
+        report
+    };
+    outcomes.into_iter().zip(drifts).map(add).collect()
+}
+
 fn groups(args: &Args) -> Result<Vec<Group>> {
-    let (mut project, mut groups) = (Project::new(&args.source)?, Vec::<Group>::new());
+    let (mut project, mut groups) = (Project::with_lints(&args.source, &args.lints)?, Vec::<Group>::new());
     let mut by_stem = HashMap::new();
     for root in &args.paths {
         let is_folder = root.is_dir();
@@ -129,8 +178,9 @@ fn shaders_in(path: &Path) -> Result<Vec<Shader>> {
 }
 
 impl Group {
-    fn check(&self) -> Result<Report> {
+    fn check(&self) -> Result<Outcome> {
         let mut compilation = Compilation::default();
+        compilation.enable_lints();
         for (path, config) in &self.files {
             for shader in shaders_in(path)?.iter().flat_map(|shader| config.apply(shader)) {
                 let checked = compilation.add(&shader);
@@ -146,8 +196,11 @@ impl Group {
             Link::IfProgram => link_if_program(&mut compilation),
             Link::Never => {}
         }
+        let blocks = compilation.block_definitions();
+        let policy = if blocks.is_empty() { Policy::default() } else { compilation.policy() };
         let report = compilation.into_report();
         // A clean file's text need not be kept until the whole folder is done.
-        Ok(if report.diagnostics.is_empty() { Report::default() } else { report })
+        let is_clean = report.diagnostics.is_empty() && blocks.is_empty();
+        Ok(if is_clean { Outcome::default() } else { Outcome { report, blocks, policy } })
     }
 }

@@ -1,0 +1,65 @@
+use glisk_ops::Operator;
+use glisk_sema::{ExprId, ExprKind};
+
+use crate::context::{Context, Findings};
+use crate::tree::{is_float, is_integer, same, sides};
+
+rule! {
+    /// The quotient of two integers is used as a float. The division has already dropped the fraction, so `1 / 2` is
+    /// 0 and `float(i / count)` is 0 for every `i` below `count`. Make an operand a float: `float(i) / float(count)`.
+    /// A quotient that has a matching `%`, as in the row and column of a grid, is taken to be meant.
+    INTEGER_DIVISION_TO_FLOAT = "integer-division-to-float"
+}
+
+pub fn check(cx: &Context, found: &mut Findings) {
+    let module = cx.module;
+    for (expr, kind) in cx.operations() {
+        if !matches!(kind, ExprKind::Convert(_) | ExprKind::Construct(_)) || !is_float(module[expr].ty) {
+            continue;
+        }
+        for quotient in module.operands(expr).filter(|&operand| is_integer(module[operand].ty)) {
+            let Some([dividend, divisor]) = sides(module, quotient, Operator::Div) else { continue };
+            let is_implicit =
+                matches!(kind, ExprKind::Convert(_)) || module.operands(expr).count() > 1 && cx.is_constant(quotient);
+            let is_mistake = match (cx.constant(dividend), cx.constant(divisor)) {
+                (Some(dividend), Some(divisor)) => {
+                    dividend % divisor != 0.0 && (is_implicit || dividend.abs() < divisor.abs())
+                }
+                (_, Some(1.0)) => false,
+                _ if cx.range(quotient).constant() == Some(0.0) => true,
+                (_, Some(_)) if !is_implicit && !is_whole_value(cx, expr, dividend) => false,
+                _ => !has_remainder(cx, dividend, divisor),
+            };
+            if is_mistake {
+                let [dividend, divisor] = [cx.text(dividend, "a"), cx.text(divisor, "b")];
+                found
+                    .report(cx.span(quotient), "this integer division drops its fraction before it becomes a float")
+                    .help(format!("divide floats: `float({dividend}) / float({divisor})`"));
+            }
+        }
+    }
+}
+
+/// Whether `conversion` makes one float from a quotient of a uniform, as in `float(frame / 60)`. Dividing a local by a
+/// constant is the usual way to number the cells of a grid.
+fn is_whole_value(cx: &Context, conversion: ExprId, dividend: ExprId) -> bool {
+    let is_uniform = |variable: glisk_sema::VariableId| cx.module[variable].storage == glisk_sema::Storage::Uniform;
+    cx.module[conversion].ty == glisk_sema::Type::FLOAT
+        && matches!(cx.module[dividend].kind, ExprKind::Variable(it) if is_uniform(it))
+}
+
+/// Whether nearby code also takes the remainder, by `%` or by multiplying back.
+fn has_remainder(cx: &Context, dividend: ExprId, divisor: ExprId) -> bool {
+    const NEAR: usize = 200;
+    let module = cx.module;
+    let nearby = divisor.index().saturating_sub(NEAR)..module.exprs.len().min(divisor.index() + NEAR);
+    nearby.map(ExprId::new).any(|expr| match module[expr].kind {
+        ExprKind::Binary { op: Operator::Rem | Operator::And, left, right } => {
+            same(module, left, dividend) || same(module, right, divisor)
+        }
+        ExprKind::Binary { op: Operator::Mul, left, right } => {
+            is_integer(module[expr].ty) && [left, right].iter().any(|&side| same(module, side, divisor))
+        }
+        _ => false,
+    })
+}
