@@ -99,6 +99,12 @@ pub fn for_each_part(module: &Module, expr: ExprId, visit: &mut impl FnMut(ExprI
     module.operands(expr).for_each(|operand| for_each_part(module, operand, visit));
 }
 
+/// The expressions in the few lines around `expr`.
+pub fn nearby(module: &Module, expr: ExprId) -> impl Iterator<Item = ExprId> + use<> {
+    const NEAR: usize = 100;
+    (expr.index().saturating_sub(NEAR)..module.exprs.len().min(expr.index() + NEAR)).map(ExprId::new)
+}
+
 /// The part of `expr` that comes first in the module.
 pub fn first_part(module: &Module, mut expr: ExprId) -> ExprId {
     while let Some(first) = module.operands(expr).next() {

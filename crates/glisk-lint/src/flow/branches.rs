@@ -65,7 +65,7 @@ impl Walker<'_> {
     /// Walks `condition`, then `arm` for each way that it can go, and joins the two.
     pub(super) fn choose(&mut self, condition: ExprId, mut arm: impl FnMut(&mut Self, bool)) {
         self.expression(condition);
-        if let Some([known]) = self.module.value(condition) {
+        if let Some([known]) = self.module.value(condition).filter(|_| !self.module.is_specialized(condition)) {
             return arm(self, known.bits != 0);
         }
         let (outer, region, fork) = (self.control, self.region, self.state.fork());

@@ -69,6 +69,7 @@ impl Walker<'_> {
             }
         };
         self.flow.values[expr.index()] = match module.value(expr) {
+            Some(_) if module.vulkan && module.is_specialized(expr) => Value::unknown(Inputs::UNIFORM),
             Some(parts) if width(module[expr].ty).is_some() => Value::constant(parts),
             _ => value,
         };

@@ -131,7 +131,10 @@ impl Walker<'_> {
         }
         let start = self.state.get(variable).value;
         let mut range = flip(start.ranges[0]);
-        let limit = module.value(limit).map(|limit| flip(Value::constant(limit).ranges[0]).low.at);
+        let limit = module
+            .value(limit)
+            .filter(|_| !module.is_specialized(limit))
+            .map(|limit| flip(Value::constant(limit).ranges[0]).low.at);
         let whole = matches!(kind_of(module[target].ty), Some(Kind::Int | Kind::Uint)) || size.fract() == 0.0;
         range.high = match (limit, range.constant()) {
             (Some(limit), Some(first)) if whole => {

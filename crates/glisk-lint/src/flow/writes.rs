@@ -57,15 +57,11 @@ pub fn direction(module: &Module, call: ExprId, index: usize) -> Direction {
             };
             of_parameter(module.functions.items().iter().find(fits).and_then(|function| function.parameters.get(index)))
         }
-        ExprKind::Builtin { function: Builtin::Formula(formula), args, .. }
-            if index + formula.outputs() >= args.len() =>
-        {
-            Direction::Out
-        }
         ExprKind::Builtin { function: Builtin::Atomic(glisk_sema::AtomicOp::Exchange), .. } if index == 0 => {
             Direction::Out
         }
         ExprKind::Builtin { function: Builtin::Atomic(_), .. } if index == 0 => Direction::InOut,
+        ExprKind::Builtin { overload, .. } => Builtin::direction(overload, index),
         _ => Direction::In,
     }
 }

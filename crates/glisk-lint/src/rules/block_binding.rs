@@ -21,10 +21,13 @@ pub fn check(modules: &[&Module], found: &mut Findings) {
                 continue;
             };
             let count = module.types.dimensions(variable.ty).product::<u32>().min(glisk_sema::limits::BLOCK_BINDINGS);
-            for binding in first..first + count {
-                let (owner, other) = *taken.entry((variable.storage, binding)).or_insert((index, block));
+            let set = variable.qualifiers.layout.set.unwrap_or(0);
+            for binding in first..first + if module.vulkan { 1 } else { count } {
+                let (owner, other) = *taken.entry((variable.storage, set, binding)).or_insert((index, block));
                 // A clash within one stage was reported with its shader.
-                if other.name != block.name && (owner != index || modules.len() == 1) {
+                // Vulkan shaders view one buffer through several blocks on purpose.
+                let is_alias = module.vulkan && (owner != index || variable.storage == Storage::Buffer);
+                if other.name != block.name && !is_alias && (owner != index || modules.len() == 1) {
                     found
                         .report(block.span, format!("`{}` shares binding {binding} with `{}`", block.name, other.name))
                         .label(other.span, "the other block")

@@ -20,7 +20,7 @@ pub fn check(cx: &Context, found: &mut Findings) {
         }
     }
     let version = cx.module.version;
-    if version.is_es() || version.number < 130 || cx.subject.unit.version_span.is_none() {
+    if version.is_es() || cx.module.vulkan || version.number < 130 || cx.subject.unit.version_span.is_none() {
         return;
     }
     for name in legacy::names(cx.subject, version) {

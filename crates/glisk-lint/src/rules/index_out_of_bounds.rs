@@ -12,6 +12,7 @@ pub fn check(cx: &Context, found: &mut Findings) {
     for (_, kind) in cx.operations() {
         let ExprKind::Index { base, index } = kind else { continue };
         let Some((_, count)) = cx.module.types.indexed(cx.module[base].ty) else { continue };
+        let count = count.filter(|_| cx.module.types.specialized_size(cx.module[base].ty).is_none());
         let (range, name) = (cx.range(index), cx.text(base, "the array"));
         let message = match count {
             _ if range.goes_below(0.0) => {

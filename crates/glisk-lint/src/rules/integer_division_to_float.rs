@@ -2,7 +2,7 @@ use glisk_ops::Operator;
 use glisk_sema::{ExprId, ExprKind};
 
 use crate::context::{Context, Findings};
-use crate::tree::{is_float, is_integer, same, sides};
+use crate::tree::{is_float, is_integer, nearby, same, sides};
 
 rule! {
     /// The quotient of two integers is used as a float. The division has already dropped the fraction, so `1 / 2` is
@@ -50,10 +50,8 @@ fn is_whole_value(cx: &Context, conversion: ExprId, dividend: ExprId) -> bool {
 
 /// Whether nearby code also takes the remainder, by `%` or by multiplying back.
 fn has_remainder(cx: &Context, dividend: ExprId, divisor: ExprId) -> bool {
-    const NEAR: usize = 200;
     let module = cx.module;
-    let nearby = divisor.index().saturating_sub(NEAR)..module.exprs.len().min(divisor.index() + NEAR);
-    nearby.map(ExprId::new).any(|expr| match module[expr].kind {
+    nearby(module, divisor).any(|expr| match module[expr].kind {
         ExprKind::Binary { op: Operator::Rem | Operator::And, left, right } => {
             same(module, left, dividend) || same(module, right, divisor)
         }

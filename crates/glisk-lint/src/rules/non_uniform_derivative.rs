@@ -25,6 +25,10 @@ pub fn check(cx: &Context, found: &mut Findings) {
             }
             _ => continue,
         };
+        // A bias such as -100 is an old way to ask for the base level.
+        if is_lookup && module[args][2..].iter().any(|&bias| cx.constant(bias).is_some_and(|bias| bias <= -8.0)) {
+            continue;
+        }
         let varies = cx.flow.resolve(cx.value(operand).inputs, site.function).has(Inputs::VARYING);
         let Some(cause) = cx.flow.divergence(site).filter(|&cause| varies && causes.insert((cause, is_lookup))) else {
             continue;

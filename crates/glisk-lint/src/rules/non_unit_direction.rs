@@ -13,7 +13,11 @@ rule! {
 }
 
 pub fn check(cx: &Context, found: &mut Findings) {
+    let mut seen = rustc_hash::FxHashSet::default();
     let mut report = |direction: ExprId, user: &str| {
+        if cx.input(direction).is_some_and(|input| !seen.insert(input.span)) {
+            return;
+        }
         let why =
             if cx.is_constant(cx.origin(direction)) { "this one has not" } else { "interpolation shortens this one" };
         found

@@ -9,7 +9,7 @@ use crate::context::{Context, Findings};
 pub fn check(cx: &Context, found: &mut Findings) {
     let (module, version) = (cx.module, cx.module.version);
     let mut check = |span: Span, what: &str, used: u32, least: u32, help: &str| {
-        if used > least {
+        if used > least && !module.vulkan {
             found.report(span, format!("{what} {used}, but {version} guarantees only {least}")).help(help);
         }
     };

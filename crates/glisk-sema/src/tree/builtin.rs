@@ -60,6 +60,12 @@ impl Builtin {
         crate::builtins::FUNCTIONS[usize::from(overload)].name
     }
 
+    /// Which way the argument at `index` goes, for this row of the table.
+    pub fn direction(overload: u16, index: usize) -> crate::Direction {
+        let parameter = crate::builtins::FUNCTIONS[usize::from(overload)].parameters.get(index);
+        parameter.map_or(crate::Direction::In, |parameter| parameter.direction())
+    }
+
     /// Whether a call of this row of the table only gives a value.
     pub(crate) fn is_pure(self, overload: u16) -> bool {
         match self {
