@@ -37,6 +37,11 @@ impl Levels {
         self.0.iter().rfind(|(name, _)| name == rule.name).is_some_and(|&(_, level)| level == Level::Allow)
     }
 
+    /// The names that some setting allows.
+    pub fn allowed(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|&&(_, level)| level == Level::Allow).map(|(name, _)| name.as_str())
+    }
+
     fn over(&self, rule: &Rule, start: Level) -> Level {
         self.0.iter().fold(start, |level, (name, given)| match name.as_str() {
             "warnings" if level != Level::Allow => *given,
