@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 /// The note that starts the shader, if this is the scope that holds it.
 pub fn start_of(region: &Region) -> Option<&Note> {
-    let first = region.blocks()[0].stmts.iter().take_while(|stmt| !matches!(stmt, Stmt::Region(_)));
-    first
-        .filter_map(|stmt| if let Stmt::Note(note) = stmt { Some(&**note) } else { None })
-        .find(|note| note.what == Noted::Start)
+    match region.blocks()[0].stmts.first() {
+        Some(Stmt::Note(note)) if note.what == Noted::Start => Some(note),
+        _ => None,
+    }
 }
 
 /// The copies of a note's values.

@@ -21,7 +21,7 @@ pub struct Note {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Noted {
     /// First in the scope that holds a shader: whether the lane is no helper, and the three words of its
-    /// [identity](crate::Host::identity).
+    /// [identity](crate::Host::identity). They are defined before the scope.
     Start,
     /// A value of this type is stored in a variable or a part of one. If the part is not all of a small variable,
     /// then the whole of it follows.

@@ -10,8 +10,8 @@ use super::record::{self, Layout, Recorder};
 use super::shadow::Shadow;
 use crate::shader::{has_effects, start_of, values_of};
 use glisk_ir::{
-    Access, Block, Builder, Call, Code, Copier, Flow, Function, Jump, Memory, Mode, Note, Noted, Pass, Region, Site,
-    Stmt, Touch, Value, Var,
+    Access, Block, Builder, Call, Code, Copier, Flow, Function, Jump, Memory, Mode, Note, Noted, Pass, Purpose, Region,
+    Site, Stmt, Touch, Value, Var,
 };
 use glisk_ops::{Formula, Kind, Num, Op};
 use glisk_sema::{BuiltinVariable, Module, Storage, VariableId, Vote};
@@ -30,7 +30,9 @@ pub struct Task<'a> {
 pub fn sanitize(kernel: &Function, task: &Task) -> Function {
     let builder = Builder::rewriting(kernel, Mode::Verbatim);
     let b = &builder;
-    let copier = Copier::keeping(kernel, b, &|note| !matches!(note.what, Noted::Assigned(..) | Noted::Computed(..)));
+    let copier = Copier::keeping(kernel, b, &|note| {
+        !matches!(note.what, Noted::Assigned(..) | Noted::Computed(Purpose::Return, _))
+    });
     let is_unwritten = |value: Value| kernel[value].code == Code::Unwritten;
     let mut unwritten = Shadow::new(kernel, b, is_unwritten);
     for value in kernel.values().filter(|&value| is_unwritten(value)) {

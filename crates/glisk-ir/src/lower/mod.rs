@@ -67,10 +67,9 @@ pub fn lower<'a>(
     let survey = Survey::new(module);
     let homes = survey.homes(b, module, host)?;
     let alive = host.alive();
+    let start = [&[alive.map_or(b.bool(true), Var::get)][..], &host.identity()].concat();
     b.begin_scope();
-    if b.is_annotated() {
-        b.note(Noted::Start, &[&[alive.map_or(b.bool(true), Var::get)][..], &host.identity()].concat());
-    }
+    b.note(Noted::Start, &start);
     let mut lowering = Lowering {
         b,
         program,

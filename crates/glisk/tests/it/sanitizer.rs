@@ -8,7 +8,7 @@ use crate::support::Folder;
 /// `x` runs from -1 to 0.875 across the picture, `n` from -8 to 7, and `u` is 0.
 const FRAGMENT: &str = "#version 460\nuniform float u; uniform sampler2D t; out vec4 c; void main() { \
     float x = floor(gl_FragCoord.x) / 8.0 - 1.0; int n = int(gl_FragCoord.x) - 8; c = vec4(0.0);\n";
-const COMPUTE: &str = "#version 460\nlayout(local_size_x = 64) in; buffer B { float b[]; }; shared float s[64]; \
+const COMPUTE: &str = "#version 460\nlayout(local_size_x = 64) in; layout(std430) buffer B { float b[]; }; shared float s[64]; \
     void main() { uint i = gl_LocalInvocationIndex, g = gl_GlobalInvocationID.x;\n";
 
 /// The findings for a `main` whose own lines start at line 3, each with its line.
@@ -110,7 +110,7 @@ fn divergent_flow() {
 #[test]
 fn data_races() {
     check(COMPUTE, "data-race", 4, "s[i] = 1.0; «¦barrier();»\nb[g] = s[i ^ 1u];");
-    check(COMPUTE, "data-race", 5, "s[i] = 1.0; barrier();\nfloat v = s[i ^ 32u]; «¦barrier();»\ns[i] = v; b[g] = v;");
+    check(COMPUTE, "data-race", 5, "s[i] = 1.0; barrier();\nfloat v = s[i ^ 1u]; «¦barrier();»\ns[i] = v; b[g] = v;");
     check(COMPUTE, "data-race", 3, "b[«i¦g»] = 1.0;");
 }
 
