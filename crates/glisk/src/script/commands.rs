@@ -161,14 +161,17 @@ impl<'a> Runner<'a> {
     fn uniform(&mut self, words: &mut Words) -> Outcome {
         let (ty, name) = (words.word("the uniform's type")?, words.word("the uniform's name")?);
         let (number, count) = numbers_in(ty).ok_or_else(|| format!("`{ty}` is not a numeric type"))?;
-        // piglit lets the last numbers be left out.
         let mut values = words.numbers(number, { *words }.count().clamp(1, count))?;
-        values.resize(count, 0.0);
-        let Some((block, member)) =
-            self.program.block_member(name).filter(|&(block, _)| !self.program.linked().blocks[block].storage)
-        else {
-            return Ok(self.program.set_uniform(name, &values)?);
-        };
+        let linked = self.program.linked();
+        let at_location = linked.uniforms.iter().find(|uniform| name.parse() == Ok(uniform.location));
+        let name = &at_location.map_or(name, |uniform| &uniform.name).to_owned();
+        let member = self.program.block_member(name).filter(|&(block, _)| !linked.blocks[block].storage);
+        // piglit lets the last numbers be left out.
+        if let Some(place) = member.map(|(_, place)| place).or_else(|| self.program.uniform(name)) {
+            let wanted = linked.types.scalar_count(linked.types.innermost(place.ty)) as usize;
+            values.resize(values.len().max(wanted.min(count)), 0.0);
+        }
+        let Some((block, member)) = member else { return Ok(self.program.set_uniform(name, &values)?) };
         let block = &self.program.linked().blocks[block];
         let element = if block.dimensions.is_empty() { 0 } else { self.block_element };
         let range = self.bindings.uniform_buffers.get(&(self.program.block_binding(&block.name)? + element));

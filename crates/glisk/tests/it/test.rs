@@ -66,6 +66,13 @@ fn a_script_passes_however_it_was_saved() {
 }
 
 #[test]
+fn a_uniform_can_be_set_by_location_and_with_its_last_numbers_left_out() {
+    assert_eq!(verdict(&GREEN.replace("float edge 99", "float 0 99")).0, "pass");
+    let vector = GREEN.replace("float edge", "vec2 edge").replace("> edge", "> edge.x - edge.y");
+    assert_eq!(verdict(&vector).0, "pass");
+}
+
+#[test]
 fn what_is_not_understood_never_passes() {
     for (command, message) in [
         ("drew rect -1 -1 2 2", ":17: drew rect -1 -1 2 2\nthere is no such command"),
