@@ -1,4 +1,10 @@
-//! The rules that only a run can check. The sanitizer also reports some of the lints' rules.
+//! The rules that the sanitizer reports. Some are also lints; the rest only a run can check.
+
+pub use glisk_lint::rules::{
+    FRAG_DEPTH_WRITE, INDEX_OUT_OF_BOUNDS, INVERSE_TRIG_DOMAIN, LOW_PRECISION_RANGE, NEGATIVE_MODULO,
+    NON_UNIFORM_DERIVATIVE, NON_UNIT_DIRECTION, POW_DOMAIN, SMOOTHSTEP_EDGE_ORDER, TRUNCATING_CONVERSION,
+    UNINITIALIZED_READ,
+};
 
 glisk_syntax::rules! {
     /// An operation made a NaN or an infinity that reached an output or a buffer. The message shows the operation that
@@ -53,33 +59,17 @@ glisk_syntax::rules! {
     /// A shader ended without writing all of an output. Write it on every path.
     UNWRITTEN_OUTPUT = "unwritten-output";
 
+    /// Neighbouring invocations chose different elements of an array of samplers, images or atomic counters. In
+    /// OpenGL the index must be the same for all.
+    NON_UNIFORM_INDEX = "non-uniform-index";
+
+    /// A geometry shader emitted more vertices than its `max_vertices`.
+    TOO_MANY_VERTICES = "too-many-vertices";
+
     /// Only some invocations of a workgroup came to a `barrier()`. On a GPU that can hang.
     NON_UNIFORM_BARRIER = "non-uniform-barrier";
 
     /// Two invocations touched one word of buffer or shared memory, one of them writing, with no `barrier()` between.
     /// Use atomics, or a barrier within a workgroup.
     DATA_RACE = "data-race";
-
-    /// TMP
-    UNINITIALIZED_READ = "uninitialized-read";
-    /// TMP
-    INDEX_OUT_OF_BOUNDS = "index-out-of-bounds";
-    /// TMP
-    POW_DOMAIN = "pow-domain";
-    /// TMP
-    INVERSE_TRIG_DOMAIN = "inverse-trig-domain";
-    /// TMP
-    SMOOTHSTEP_EDGE_ORDER = "smoothstep-edge-order";
-    /// TMP
-    NEGATIVE_MODULO = "negative-modulo";
-    /// TMP
-    NON_UNIT_DIRECTION = "non-unit-direction";
-    /// TMP
-    NON_UNIFORM_DERIVATIVE = "non-uniform-derivative";
-    /// TMP
-    FRAG_DEPTH_WRITE = "frag-depth-write";
-    /// TMP
-    TRUNCATING_CONVERSION = "truncating-conversion";
-    /// TMP
-    LOW_PRECISION_RANGE = "low-precision-range";
 }

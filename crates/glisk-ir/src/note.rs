@@ -34,6 +34,10 @@ pub enum Noted {
     Neighbours,
     /// The arguments of an operation on a texture or an image.
     Used,
+    /// Which of several samplers, images or counters is used.
+    Chosen,
+    /// A geometry shader emits a vertex.
+    Emit,
     /// The lane is discarded.
     Discard,
     /// An output variable leaves the shader.

@@ -20,6 +20,10 @@ pub use glisk_debug::*;
 pub fn describe(finding: &Finding, sources: &Sources) -> Diagnostic {
     let Finding { invocations, reached_output, example, operands, .. } = finding;
     let mut diagnostic = finding.diagnostic.clone();
+    // The user's own line says more than one of glisk's.
+    if sources.location(diagnostic.span).is_some_and(|at| is_wrapper(at.path)) {
+        diagnostic.span = diagnostic.labels.pop().map_or(diagnostic.span, |label| label.span);
+    }
     let plural = if *invocations == 1 { "" } else { "s" };
     let reach = match reached_output {
         0 => String::new(),

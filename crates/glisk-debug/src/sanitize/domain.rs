@@ -15,6 +15,11 @@ impl<'a> Check<'a> {
         Check { problem, cases: vec![(occurs, operands.to_vec())] }
     }
 
+    /// Whether any case occurs.
+    pub fn occurs(&self) -> Num<'a> {
+        self.cases[1..].iter().fold(self.cases[0].0, |any, &(occurs, _)| any | occurs)
+    }
+
     fn each<const N: usize>(
         problem: Problem,
         args: [&Tensor<'a>; N],

@@ -82,14 +82,33 @@ struct Sanitize<'a> {
     barriers: u32,
 }
 
+/// A primitive operation or a call of a built-in.
+struct Operation<'a, 'f> {
+    site: Site,
+    operands: &'f [Value],
+    /// Each with its copy.
+    results: Vec<(Value, Num<'a>)>,
+    checks: Vec<Check<'a>>,
+    /// The operands to record if it makes a NaN or an infinity. Sums and products seldom do, and go without.
+    shown: Option<Vec<Num<'a>>>,
+}
+
 /// The state of one copy of the shader.
 struct Lane<'a> {
     /// Whether the lane started as more than a helper.
     is_real: Num<'a>,
     is_discarded: Var<'a>,
+    /// How many vertices it has emitted.
+    emitted: Var<'a>,
     /// In the copy that only screens: whether anything has gone wrong.
     suspect: Option<Var<'a>>,
     races: Option<Races<'a>>,
+}
+
+impl<'a> Lane<'a> {
+    fn new(b: &'a Builder, is_real: Num<'a>) -> Self {
+        Lane { is_real, is_discarded: b.var(b.bool(false)), emitted: b.var(b.uint(0)), suspect: None, races: None }
+    }
 }
 
 impl<'a> Pass<'a> for Sanitize<'a> {
@@ -133,11 +152,14 @@ impl<'a> Pass<'a> for Sanitize<'a> {
         {
             let operands: Vec<Num> = inst.operands().iter().map(|&operand| self.copier.typed(kind, operand)).collect();
             self.check_written(inst.site, inst.operands().iter().copied());
-            domain::of_op(op, operands[0], operands[operands.len() - 1])
-                .iter()
-                .for_each(|check| self.report(inst.site, check));
-            let shown = (op == Op::Div).then_some(&operands[..]);
-            self.trace_origin(inst.site, inst.operands(), &[value], &[copy.reinterpret(op.result(kind))], shown);
+            let operation = Operation {
+                site: inst.site,
+                operands: inst.operands(),
+                results: vec![(value, copy.reinterpret(op.result(kind)))],
+                checks: domain::of_op(op, operands[0], operands[operands.len() - 1]),
+                shown: Some(operands).filter(|_| op == Op::Div),
+            };
+            self.check_operation(operation);
         }
         copy
     }
@@ -152,12 +174,14 @@ impl<'a> Pass<'a> for Sanitize<'a> {
             self.check_written(call.site, operands.iter().copied());
         }
         let is_tested = call.results.iter().any(|result| self.tested.contains(result));
-        domain::of_call(call.formula, &args, &results, is_tested)
-            .iter()
-            .for_each(|check| self.report(call.site, check));
         let scalars: Vec<Num> = args.iter().flat_map(|arg| arg.iter().copied()).collect();
-        let shown = (call.formula.cost() > 2 && scalars.len() <= 4).then_some(&scalars[..]);
-        self.trace_origin(call.site, &operands, &call.results, &results, shown);
+        self.check_operation(Operation {
+            site: call.site,
+            operands: &operands,
+            results: call.results.iter().copied().zip(results.iter().copied()).collect(),
+            checks: domain::of_call(call.formula, &args, &results, is_tested),
+            shown: Some(scalars).filter(|scalars| call.formula.cost() > 2 && scalars.len() <= 4),
+        });
         results
     }
 
@@ -178,6 +202,22 @@ impl<'a> Pass<'a> for Sanitize<'a> {
                 let are_present = |all: Num<'a>, pattern| all & b.swizzle(all, pattern);
                 let is_whole = [[1, 0, 3, 2], [2, 3, 0, 1]].into_iter().fold(is_present, are_present);
                 self.report(note.site, &Check::new(Problem::Derivative, !is_whole, &[]));
+            }
+            // Vulkan has `nonuniformEXT` for this.
+            Noted::Chosen if self.task.module.vulkan => {}
+            Noted::Chosen => {
+                let (choice, is_active) = (values_of(&self.copier, note)[0], b.inst(Code::Active, Kind::Bool, &[]));
+                let differs =
+                    |pattern| b.swizzle(is_active & lane.is_real, pattern) & b.swizzle(choice, pattern).ne(choice);
+                self.report(
+                    note.site,
+                    &Check::new(Problem::Choice, differs([1, 0, 3, 2]) | differs([2, 3, 0, 1]), &[]),
+                );
+            }
+            Noted::Emit => {
+                let most = b.uint(self.task.module.layout.output_vertices.unwrap_or(0));
+                lane.emitted.set(lane.emitted.get() + 1);
+                self.report(note.site, &Check::new(Problem::Emit, lane.emitted.get().gt(most), &[most]));
             }
             Noted::Output(variable) => self.output(note, variable),
             Noted::Touched(variable, touch) => self.touch(note, variable, touch),
@@ -215,7 +255,7 @@ impl<'a> Sanitize<'a> {
         let in_full = |this: &mut Self| {
             let size = this.task.module.layout.local_size.unwrap_or([1; 3]);
             let races = this.task.finds_races.then(|| Races::new(b, this.buffer, this.task.layout.end(), id, size));
-            this.lane = Some(Lane { is_real, is_discarded: b.var(b.bool(false)), suspect: None, races });
+            this.lane = Some(Lane { races, ..Lane::new(b, is_real) });
             this.copy(region);
             this.recorder.flush(id);
         };
@@ -223,7 +263,7 @@ impl<'a> Sanitize<'a> {
             in_full(self);
         } else {
             let suspect = b.var(b.bool(false));
-            self.lane = Some(Lane { is_real, is_discarded: b.var(b.bool(false)), suspect: Some(suspect), races: None });
+            self.lane = Some(Lane { suspect: Some(suspect), ..Lane::new(b, is_real) });
             self.copy(region);
             let results: Vec<Num> = region.merged.iter().map(|&merged| self.copier.get(merged)).collect();
             b.when(b.vote(Vote::Any, suspect.get()), || in_full(self));
@@ -245,7 +285,6 @@ impl<'a> Sanitize<'a> {
     fn report(&self, site: Site, check: &Check<'a>) {
         let (b, description) = (self.copier.b, check.problem.description());
         let cases = check.cases.iter().filter(|(occurs, _)| occurs.known() != Some(0));
-        let Some(occurs) = cases.clone().map(|&(occurs, _)| occurs).reduce(|any, occurs| any | occurs) else { return };
         if (self.task.is_allowed)(description.rule) || site == Site::default() {
             return;
         }
@@ -259,7 +298,7 @@ impl<'a> Sanitize<'a> {
             };
             cases.reduce(prefer).map(|(_, operands)| operands).unwrap_or_default()
         };
-        self.when_wrong(occurs, || self.recorder.event(b.uint(record::code(check.problem, site)), first_case));
+        self.when_wrong(check.occurs(), || self.recorder.event(b.uint(record::code(check.problem, site)), first_case));
     }
 
     fn check_written(&self, site: Site, values: impl IntoIterator<Item = Value>) {
@@ -273,27 +312,27 @@ impl<'a> Sanitize<'a> {
         }
     }
 
-    /// Gives the results of an operation their origins. If `shown` has its operands, they are recorded.
-    fn trace_origin(
-        &mut self,
-        site: Site,
-        operands: &[Value],
-        values: &[Value],
-        results: &[Num<'a>],
-        shown: Option<&[Num<'a>]>,
-    ) {
-        if self.is_screening() || site == Site::default() || !results[0].kind().is_float() {
+    /// Makes an operation's checks, and gives its results their origins.
+    fn check_operation(&mut self, Operation { site, operands, results, checks, shown }: Operation<'a, '_>) {
+        let (b, inherited) = (self.copier.b, self.origins.of_any(operands.iter().copied()));
+        // What follows from a NaN that has a finding of its own needs no other.
+        let is_explained = inherited.ne(0) & !record::is_of(inherited, Problem::NonFinite);
+        let mut own = b.uint(record::code(Problem::NonFinite, site));
+        for mut check in checks.into_iter().filter(|check| !(self.task.is_allowed)(check.problem.description().rule)) {
+            check.cases.iter_mut().for_each(|(occurs, _)| *occurs &= !is_explained);
+            own = check.occurs().select(b.uint(record::code(check.problem, site)), own);
+            self.report(site, &check);
+        }
+        if self.is_screening() {
             return;
         }
-        let (b, inherited) = (self.copier.b, self.origins.of_any(operands.iter().copied()));
-        let origin = inherited.ne(0).select(inherited, record::code(Problem::NonFinite, site));
-        let mut are_finite = b.bool(true);
-        for (&value, &result) in values.iter().zip(results).filter(|(_, result)| result.kind().is_float()) {
+        let (origin, mut are_finite) = (inherited.ne(0).select(inherited, own), b.bool(true));
+        for (value, result) in results.into_iter().filter(|(_, result)| result.kind().is_float()) {
             self.origins.set(value, is_finite(result).select(b.uint(0), origin));
             are_finite &= is_finite(result);
         }
-        if let Some(shown) = shown {
-            self.report(site, &Check::new(Problem::NonFinite, !are_finite & inherited.eq(0), shown));
+        if let Some(shown) = shown.filter(|_| are_finite.known().is_none()) {
+            self.report(site, &Check::new(Problem::NonFinite, !are_finite & inherited.eq(0), &shown));
         }
     }
 

@@ -85,6 +85,9 @@ problems! {
         "clamp it; for a negative one, `uint(int(x))` wraps";
     Derivative NON_UNIFORM_DERIVATIVE Integers, [] "this needs neighbouring pixels that did not come this way"
         "move it out of the branch, or use `textureLod` or `textureGrad`";
+    Choice NON_UNIFORM_INDEX Integers, [] "neighbouring invocations use different elements of an opaque array here"
+        "use an array texture, or loop over the elements";
+    Emit TOO_MANY_VERTICES Integers, ["max_vertices"] "this vertex is one too many" "raise `max_vertices`";
     Barrier NON_UNIFORM_BARRIER Integers, [] "only some invocations of the workgroup come to this barrier"
         "move it out of the branch, and do not return before it";
     Race DATA_RACE Site("another invocation touches the same word here"), [] "this access races with another"

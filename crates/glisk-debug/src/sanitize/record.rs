@@ -28,6 +28,10 @@ pub fn code(problem: Problem, site: Site) -> u32 {
     (site.index() as u32) << 6 | (problem as u32 + 1)
 }
 
+pub fn is_of(code: Num, problem: Problem) -> Num {
+    (code & 63).eq(problem as u32 + 1)
+}
+
 /// Where things are in the probe's buffer. Word 0 counts the examples.
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -162,9 +166,7 @@ impl<'a> Recorder<'a> {
             self.store(self.flags, at, &[flags & !(listed * 3)]);
             // An infinity that reaches no output may be meant.
             let reached = (flags & listed << 1).ne(0);
-            b.when(reached | (event[0] & 63).ne(Problem::NonFinite as u32 + 1), || {
-                self.tally(place, reached, id, &event)
-            });
+            b.when(reached | !is_of(event[0], Problem::NonFinite), || self.tally(place, reached, id, &event));
         });
         self.store(self.events, b.uint(0), &[b.uint(0)]);
     }

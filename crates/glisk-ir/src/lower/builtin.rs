@@ -27,6 +27,7 @@ impl<'a> Lowering<'a, '_> {
             // Writes to memory are never delayed or moved.
             Builtin::MemoryBarrier(_) => {}
             Builtin::EmitVertex => {
+                b.note(Noted::Emit, &[]);
                 self.note_outputs();
                 self.hosted(|host| host.emit_vertex(stream));
             }

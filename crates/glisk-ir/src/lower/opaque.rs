@@ -41,6 +41,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
             Some(index) => self.operate(index as usize, &operation, texture, ty).into_iter().collect(),
             None => {
                 let (b, result) = (self.b, self.variables(ty));
+                b.note(Noted::Chosen, &[handle]);
                 for (index, candidate) in self.program.opaques.iter().enumerate() {
                     if Some(candidate.opaque) == opaque && self.program.uniforms[candidate.uniform as usize].used {
                         let run = || assign(&result, &self.operate(index, &operation, texture, ty));

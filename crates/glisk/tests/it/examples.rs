@@ -46,3 +46,30 @@ fn two_programs_share_a_camera() {
     let picture = RgbaImage::from_raw(640, 360, shared_camera::draw(640, 360).unwrap().read_rgba8()).unwrap();
     assert_shown("shared-camera.png", &image::imageops::flip_vertical(&picture));
 }
+
+/// Each `$ glisk` line of these pages is run beside copies of the examples, and must print what follows it.
+#[test]
+fn the_debugging_pages_show_real_output() {
+    let scratch = Folder::with(&[]);
+    for name in ["dome.frag", "ripples.frag"] {
+        scratch.write(name, std::fs::read(Path::new(ROOT).join("examples/debugging").join(name)).unwrap());
+    }
+    for page in ["sanitizer", "debugging", "precision"] {
+        let page = std::fs::read_to_string(format!("{ROOT}/docs/{page}.md")).unwrap().replace('\r', "");
+        assert!(page.contains("$ glisk "));
+        for session in page.split("$ glisk ").skip(1) {
+            let (command, shown) = session.split("```").next().unwrap().split_once('\n').unwrap();
+            let outcome = scratch.run(command);
+            assert_eq!((outcome.stdout + &outcome.stderr).trim_end(), shown.trim_end(), "{command}");
+        }
+    }
+    for name in ["dome-marks.png", "dome-watch.png", "ripples-mobile.png", "ripples-difference.png"] {
+        assert_shown(name, &scratch.picture(name));
+    }
+}
+
+#[test]
+fn the_example_tests_pass() {
+    let outcome = glisk(ROOT.as_ref(), ["test", "examples/tests", "--sanitize"].into_iter(), "");
+    assert!(outcome.stdout.starts_with("3 passed, 0 failed"), "{}", outcome.stdout);
+}

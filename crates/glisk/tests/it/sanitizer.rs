@@ -128,6 +128,16 @@ fn a_nan_is_traced_to_the_operation_that_made_it() {
 }
 
 #[test]
+fn what_follows_from_a_finding_is_not_reported() {
+    check(
+        FRAGMENT,
+        "sqrt-domain",
+        3,
+        "float root = sqrt(«x¦2.0»);\nc.r = clamp(root * 2.0, 0.0, 1.0) + float(int(root));",
+    );
+}
+
+#[test]
 fn untaken_arms_and_helpers_never_report() {
     let body = "c.r = x > 0.0 ? sqrt(x) : 0.0; if (n >= 0 && 7 % (n + 1) == 0) c.g = 1.0;\n\
         c.b = sqrt(3.0 - gl_FragCoord.y) + dFdx(x); if (n < 0) discard; c.a = log(x + 0.1);";
@@ -164,4 +174,23 @@ fn vertex_shaders_and_scripts_are_sanitized() {
     let outcome = folder.run("test a.shader_test --sanitize");
     assert!(outcome.status == 1 && outcome.stdout.contains("a.shader_test:5: sqrt-domain"), "{}", outcome.stdout);
     assert!(outcome.stdout.contains("at vertex 2: x = -1.0"), "{}", outcome.stdout);
+}
+
+#[test]
+fn surplus_vertices_and_divergent_samplers() {
+    let script = |count: u32, index: &str| {
+        format!(
+            "[require]\nGLSL >= 4.00\n[vertex shader passthrough]\n[geometry shader]\n\
+             layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;\n\
+             void main() {{ for (int i = 0; i < {count}; i++) {{ gl_Position = gl_in[i % 3].gl_Position; EmitVertex(); }} }}\n\
+             [fragment shader]\nuniform sampler2D s[2]; uniform int u; out vec4 c;\n\
+             void main() {{ c = textureLod(s[{index} & 1], vec2(0.5), 0.0); }}\n\
+             [test]\ntexture rgbw 0 (2, 2)\ndraw rect -1 -1 2 2\n"
+        )
+    };
+    let folder =
+        Folder::with(&[("a.shader_test", &script(4, "int(gl_FragCoord.x)")), ("b.shader_test", &script(3, "u"))]);
+    let found = folder.run("test a.shader_test --sanitize").stdout;
+    assert!(found.contains(":6: too-many-vertices") && found.contains(":9: non-uniform-index"), "{found}");
+    folder.succeed("test b.shader_test --sanitize");
 }
