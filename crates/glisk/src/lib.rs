@@ -39,7 +39,7 @@ mod scene;
 
 pub use compile::{
     Checked, Compilation, Fixed, Settings, Shader, ShadertoyChannel, ShadertoyOutput, ShadertoyPass, check, fix,
-    stage_of_path,
+    is_unit_test, stage_of_path,
 };
 pub use error::{Error, Resource, Result};
 pub use glisk_lint as lint;

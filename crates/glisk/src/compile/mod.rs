@@ -7,6 +7,7 @@ mod lints;
 mod shader;
 mod shadertoy;
 mod stage;
+mod unit_test;
 
 use glisk_lint::{Levels, Policy};
 use glisk_sema::{CheckOptions, LinkOptions};
@@ -16,6 +17,7 @@ pub use self::fix::{Fixed, fix};
 pub use self::shader::{Settings, Shader};
 pub use self::shadertoy::{ShadertoyChannel, ShadertoyOutput, ShadertoyPass};
 pub use self::stage::stage_of_path;
+pub use self::unit_test::is_unit_test;
 use crate::Report;
 use dialect::{Code, Dialect};
 
@@ -111,6 +113,7 @@ impl Compilation {
 
     /// Checks a shader and adds it. Where it leaves its version open, the likely ones are tried and the best is kept.
     pub fn add(&mut self, shader: &Shader) -> &mut Checked {
+        let shader = &*unit_test::with_expectations(shader);
         let loaded = self.load(shader);
         let mut best: Option<Checked> = None;
         for dialect in dialect::candidates(&loaded.code, &shader.settings, loaded.stage.is_some()) {

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<Status> {
     let options = Options { device, sanitize: args.sanitize, update: args.update, pictures: &args.pictures };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(at_once).stack_size(STACK_BYTES).build();
     let run_file = |candidate: &Candidate| match &candidate.path {
-        path if unit::is_unit_test(path) => unit::run(path, options),
+        path if glisk::is_unit_test(path) => unit::run(path, options),
         path if golden::is_golden_test(path) => golden::run(path, options),
         _ => run_test(candidate, options).map(Vec::from_iter),
     };
@@ -72,7 +72,7 @@ fn candidates(roots: &[PathBuf]) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for root in roots {
         if root.is_dir() {
-            let is_test = [script::is_script, unit::is_unit_test, golden::is_golden_test];
+            let is_test = [script::is_script, glisk::is_unit_test, golden::is_golden_test];
             let is_candidate = |path: &PathBuf| is_test.iter().any(|is| is(path)) || stage_of_path(path).is_some();
             let paths = walk(root)?.into_iter().filter(is_candidate);
             candidates.extend(paths.map(|path| Candidate { path, named: false }));

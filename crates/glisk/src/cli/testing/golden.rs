@@ -38,7 +38,8 @@ struct Render {
 }
 
 pub fn is_golden_test(path: &Path) -> bool {
-    super::ends_with(path, ".golden.toml") || path.file_name().is_some_and(|name| name == "golden.toml")
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name == "golden.toml" || name.ends_with(".golden.toml")
 }
 
 pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {

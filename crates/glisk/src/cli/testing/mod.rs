@@ -37,7 +37,3 @@ fn findings(sanitizers: &Sanitizers) -> Option<String> {
     let reports = sanitizers.reports(|_, _| None).into_iter().filter(|report| !report.diagnostics.is_empty());
     reports.map(|report| report.to_string()).reduce(|all, report| all + "\n\n" + &report)
 }
-
-fn ends_with(path: &Path, ending: &str) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(ending))
-}

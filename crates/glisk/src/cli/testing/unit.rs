@@ -14,24 +14,14 @@ use crate::script::report::Record;
 
 /// An expectation that fails assigns to variables with this prefix, which is all that the trace records.
 const PREFIX: &str = "glisk_";
-const EXPECTATIONS: &str = include_str!("expect.glsl");
-
-pub fn is_unit_test(path: &Path) -> bool {
-    super::ends_with(path, ".test.glsl")
-}
-
-/// The file with the expectations before it. Its own `main`, if it includes one, gives way to one that calls `test`.
-pub fn wrap(mut shader: Shader, test: Option<&str>) -> Shader {
-    let call = test.map_or(String::new(), |test| format!("{test}();"));
-    shader.settings.version = shader.settings.version.or("460".parse().ok());
-    shader.settings.preludes.insert(0, Shader::new("<expect>", EXPECTATIONS));
-    shader.settings.epilogues.push(Shader::new("<test>", format!("#undef main\nvoid main() {{ {call} }}\n")));
-    shader.stage(Stage::Fragment)
-}
 
 pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {
     let shaders = Project::new(&SourceArgs::default())?.configure(&[read_shader(path)?])?;
-    let link = |test| Program::link(&shaders.iter().map(|shader| wrap(shader.clone(), test)).collect::<Vec<_>>());
+    let link = |test: Option<&String>| {
+        let choose =
+            |shader: &Shader| test.iter().fold(shader.clone(), |shader, test| shader.define("GLISK_TEST", test));
+        Program::link(&shaders.iter().map(choose).collect::<Vec<_>>())
+    };
     let mut names = Vec::new();
     let file = record(path.display().to_string(), || {
         let program = link(None)?;

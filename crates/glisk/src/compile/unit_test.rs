@@ -1,0 +1,27 @@
+//! What comes before a file of unit tests, so that it can be checked like any other.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::Shader;
+use glisk_syntax::Stage;
+
+/// Whether the file holds unit tests, and so can call `expect`, `expect_eq` and `expect_near`.
+pub fn is_unit_test(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().ends_with(".test.glsl"))
+}
+
+pub(super) fn with_expectations(shader: &Shader) -> Cow<'_, Shader> {
+    if !is_unit_test(&shader.path) {
+        return Cow::Borrowed(shader);
+    }
+    let mut shader = shader.clone();
+    let settings = &mut shader.settings;
+    settings.version = settings.version.or("460".parse().ok());
+    settings.preludes.insert(0, Shader::new("<expect>", include_str!("expect.glsl")));
+    // Until a test is chosen, `main` does nothing. One that the file includes has been renamed.
+    settings
+        .epilogues
+        .push(Shader::new("<test>", "#undef main\nvoid main() {\n#ifdef GLISK_TEST\nGLISK_TEST();\n#endif\n}\n"));
+    Cow::Owned(shader.stage(Stage::Fragment))
+}
