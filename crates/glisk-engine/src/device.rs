@@ -1,6 +1,7 @@
 //! Where shaders run.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::geometry::Chunk;
@@ -48,6 +49,7 @@ pub struct Device {
     /// The threads besides the caller's, if the system gave any.
     helpers: OnceLock<Option<rayon::ThreadPool>>,
     progress: Option<Progress>,
+    interrupt: Arc<AtomicBool>,
     /// Kept from draw to draw, so that their memory is not mapped anew.
     pub(crate) chunks: Vec<Chunk>,
 }
@@ -80,6 +82,7 @@ impl Device {
             threads,
             helpers: OnceLock::new(),
             progress: None,
+            interrupt: Arc::default(),
             chunks: Vec::new(),
         })
     }
@@ -92,6 +95,11 @@ impl Device {
     /// Sets or removes what hears of progress.
     pub fn set_progress(&mut self, progress: Option<Progress>) {
         self.progress = progress;
+    }
+
+    /// While `flag` is set, draws and dispatches stop early with an error. Any thread may set it.
+    pub fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
+        self.interrupt = flag;
     }
 
     pub(crate) fn report(&self, done: u64, total: u64) {
@@ -114,7 +122,9 @@ impl Device {
         let work = || {
             let mut state = None;
             while let Some(job) = next() {
-                if let Err(error) = run(state.get_or_insert_with(&new_state), job) {
+                if self.interrupt.load(Relaxed) {
+                    *lock() = Err(Error::Interrupted);
+                } else if let Err(error) = run(state.get_or_insert_with(&new_state), job) {
                     *lock() = Err(error);
                 }
             }

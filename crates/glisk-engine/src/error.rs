@@ -22,6 +22,9 @@ pub enum Error {
         /// Where it is.
         span: Span,
     },
+    /// The device's [interrupt](crate::Device::set_interrupt) was set.
+    #[error("the work was interrupted")]
+    Interrupted,
     /// An invocation ran past the device's timeout.
     #[error("the shader ran past the timeout; is this loop endless?")]
     Timeout {

@@ -83,6 +83,15 @@ impl<'a> Placement<'a> {
         }
     }
 
+    /// The values of the [`scalars`](Self::scalars), from what gives the word with an index.
+    pub fn read(self, word: impl Fn(usize) -> u32) -> Vec<f64> {
+        let value = |(scalar, offset): (Scalar, u32)| {
+            let words = scalar_words(scalar, offset, 0).enumerate();
+            scalar.kind().decode(words.map(|(half, (index, _))| u64::from(word(index)) << (32 * half)).sum())
+        };
+        self.scalars().into_iter().map(value).collect()
+    }
+
     /// Stores `values`, one for each of the [`scalars`](Self::scalars), in a buffer. `name` is for messages.
     /// An array may be given only its first elements.
     pub fn write(self, name: &str, values: &[f64], buffer: &Buffer) -> Result<()> {

@@ -86,6 +86,11 @@ impl Program {
         self.shared.uniform(index as u32).select(rest)
     }
 
+    /// The scalars that a uniform, or a part of one, now has.
+    pub fn uniform_values(&self, path: &str) -> Option<Vec<f64>> {
+        Some(self.uniform(path)?.read(|index| self.uniforms[index]))
+    }
+
     /// Sets a uniform, or a part of one, from its scalars: matrices by column, arrays by element, structs by member.
     /// A sampler or an image takes the number of its unit.
     pub fn set_uniform(&mut self, path: &str, values: &[f64]) -> Result<()> {

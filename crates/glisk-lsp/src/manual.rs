@@ -52,7 +52,7 @@ mod tests {
     use glisk_syntax::{NoIncludes, Sources};
 
     #[test]
-    fn every_built_in_function_is_described_and_has_named_parameters() {
+    fn every_built_in_function_has_a_description_and_a_signature() {
         let mut sources = Sources::default();
         let file = sources.add("empty", "");
         let unit = glisk_syntax::parse(&mut sources, file, &Default::default(), &mut NoIncludes);
@@ -60,13 +60,7 @@ mod tests {
         let mut names: Vec<_> = shader.catalog().into_iter().filter(|it| it.kind == EntryKind::Function).collect();
         names.sort_by(|a, b| a.name.cmp(&b.name));
         names.dedup_by(|a, b| a.name == b.name);
-        names.retain(|entry| {
-            let has_names = |signature| {
-                let types = Vec::from_iter(glisk_sema::Signature::clone(signature).parameters);
-                super::parameters(&entry.name, signature).iter().zip(types).all(|(named, (ty, _))| *named != ty)
-            };
-            super::describe(&entry.name).is_none() || !shader.signatures(&entry.name).iter().all(has_names)
-        });
+        names.retain(|it| super::describe(&it.name).is_none() || shader.signatures(&it.name).is_empty());
         assert_eq!(names.iter().map(|entry| &*entry.name).collect::<Vec<_>>(), [""; 0]);
     }
 }

@@ -115,7 +115,7 @@ impl Shader {
 fn type_names() -> impl Iterator<Item = (String, Type, Gate)> {
     const PREFIXES: [&str; 12] = ["", "b", "i", "u", "d", "f16", "i8", "u8", "i16", "u16", "i64", "u64"];
     const PLAIN: &str = "void bool int uint float double atomic_uint float16_t int8_t uint8_t int16_t uint16_t \
-        int64_t uint64_t samplerExternalOES sampler samplerShadow";
+        int64_t uint64_t samplerExternalOES sampler samplerShadow accelerationStructureEXT rayQueryEXT";
     const FAMILIES: &str = "vec2 vec3 vec4 mat2 mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 \
         mat4x4 subpassInput subpassInputMS";
     const SHAPES: &str = "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray 2DMS 2DMSArray 1DShadow 2DShadow \
@@ -131,7 +131,7 @@ fn type_names() -> impl Iterator<Item = (String, Type, Gate)> {
 fn samples(row: &Overload) -> Vec<(Type, Gate)> {
     let shape = match row.domain {
         Domain::Plain => return vec![(Type::VOID, row.gate)],
-        Domain::Samplers(_) | Domain::Images(..) => None,
+        Domain::Samplers(_) | Domain::Textures(_) | Domain::Subpasses(_) | Domain::Images(..) => None,
         Domain::Scalars(_) => Some((1, 1)),
         Domain::Matrices(_) => Some((2, 3)),
         Domain::Squares(_) => Some((3, 3)),
@@ -166,17 +166,13 @@ fn spell(row: &Overload, slot: Slot, generic: Type) -> String {
     let ty = slot.resolve(generic, Type::VOID, &mut types);
     let name = types.display(ty).to_string();
     match row.domain {
-        _ if matches!(slot, Slot::Is(_)) => name,
+        _ if matches!(slot, Slot::Is(_) | Slot::Const(_)) => name,
         Domain::Gen(_) if let Some(prefix) = name.strip_suffix("vec3") => format!("gen{}Type", prefix.to_uppercase()),
         Domain::Vectors(_) => name.replace("vec3", "vecN"),
         Domain::Squares(_) => name.replace("mat3", "matN"),
         Domain::Matrices(_) => name.replace('2', "C").replace('3', "R"),
-        Domain::Samplers(_) | Domain::Images(..) if takes(row, with(generic, "i")) && takes(row, with(generic, "")) => {
-            if matches!(slot, Slot::T | Slot::Filtered | Slot::Texel) {
-                format!("g{name}")
-            } else {
-                name
-            }
+        _ if generic.opaque().is_some() && takes(row, with(generic, "i")) && takes(row, with(generic, "")) => {
+            if matches!(slot, Slot::T | Slot::Filtered | Slot::Texel) { format!("g{name}") } else { name }
         }
         _ => name,
     }

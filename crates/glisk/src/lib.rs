@@ -57,5 +57,5 @@ pub use {
         Sampler, Surface, Texture, TextureKind, Topology, Vertices, Wrap,
     },
     program::Program,
-    scene::{Camera, Clock, Input, Mesh, Pass, Role, Scene},
+    scene::{Camera, Clock, Input, Mesh, Orbit, Pass, Role, Scene},
 };

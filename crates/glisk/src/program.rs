@@ -5,7 +5,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 
 use glisk_debug::precision::{self, Declaration};
-use glisk_debug::{Probe, Sanitizer};
+use glisk_debug::{Invocation, Probe, Sanitizer};
 use glisk_engine::{self as engine, Bindings, Buffer, BufferRange, Device, DrawState, Framebuffer, Placement};
 use glisk_engine::{Sampler, Texture, Vertices};
 use glisk_sema::{Block, Opaque, Type};
@@ -72,6 +72,18 @@ impl Program {
         sanitizer
     }
 
+    /// As [`Program::sanitize`], for one invocation, whose findings then tell when in its trace they occur.
+    pub fn sanitize_one(&mut self, invocation: Invocation) -> Arc<Sanitizer> {
+        let sanitizer = Arc::new(Sanitizer::new(self.allowed.clone(), [0, 0]).only(invocation));
+        self.set_probe(sanitizer.clone());
+        sanitizer
+    }
+
+    /// Removes any probe, and goes back to full precision.
+    pub fn clear_instruments(&mut self) {
+        self.program.set_instruments(engine::Instruments::default());
+    }
+
     /// Has what it does from now on watched by `probe`, such as a [`Tracer`](crate::debug::Tracer), and by no other.
     pub fn set_probe(&mut self, probe: Arc<dyn Probe>) {
         self.program.set_instruments(engine::Instruments { probe: Some(probe), ..self.program.instruments().clone() });
@@ -100,6 +112,18 @@ impl Program {
     /// Where a uniform or a member of a block is, or a part of one such as `lights[1].color`.
     pub fn find(&self, name: &str) -> Option<Placement<'_>> {
         self.program.uniform(name).or_else(|| Some(self.program.block_member(name)?.1))
+    }
+
+    /// The scalars of what [`Program::find`] finds. A member of a block with no buffer is zero.
+    pub fn uniform(&self, name: &str) -> Option<Vec<f64>> {
+        self.program.uniform_values(name).or_else(|| {
+            let (index, place) = self.program.block_member(name)?;
+            let block = &self.interface().blocks[index];
+            let table = if block.storage { &self.bindings.storage_buffers } else { &self.bindings.uniform_buffers };
+            let range = table.get(&self.program.block_binding(&block.name).ok()?);
+            let bytes = |index| range?.buffer.read(range?.offset + 4 * index, 4).ok()?.try_into().ok();
+            Some(place.read(|index: usize| bytes(index).map_or(0, u32::from_le_bytes)))
+        })
     }
 
     /// Sets what [`Program::find`] finds from its scalars: matrices by column, arrays by element, structs by member.

@@ -22,6 +22,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub struct Sanitizer {
     allowed: Vec<String>,
     picture: [u32; 2],
+    only: Option<Invocation>,
     kernels: Mutex<Vec<Kernel>>,
 }
 
@@ -49,12 +50,25 @@ pub struct Finding {
     pub operands: String,
     /// The calls that led there from `main`.
     pub calls: Vec<Call>,
+    /// With [`Sanitizer::only`], how many steps of the invocation's trace come before it first occurs.
+    pub steps_before: usize,
 }
 
 impl Sanitizer {
     /// A sanitizer that does not check the rules with these names. It marks pixels within `picture`.
     pub fn new(allowed: Vec<String>, picture: [u32; 2]) -> Self {
-        Sanitizer { allowed, picture, kernels: Mutex::default() }
+        Sanitizer { allowed, picture, ..Sanitizer::default() }
+    }
+
+    /// Makes it look at one invocation only, and count that one's steps.
+    #[must_use]
+    pub fn only(self, invocation: Invocation) -> Self {
+        Sanitizer { only: Some(invocation), ..self }
+    }
+
+    /// Forgets the findings and the marks so far.
+    pub fn clear(&self) {
+        self.kernels().iter().for_each(|kernel| kernel.layout.clear(&kernel.words));
     }
 
     fn kernels(&self) -> MutexGuard<'_, Vec<Kernel>> {
@@ -93,8 +107,10 @@ impl Probe for Sanitizer {
         let (stage, finds_races) = (module.stage, can_race(module));
         let layout = Layout::new(kernel, if stage == Stage::Fragment { self.picture } else { [0; 2] });
         let is_allowed = |rule: &Rule| self.allowed.iter().any(|name| name == rule.name);
-        let function =
-            pass::sanitize(kernel, &pass::Task { module, layout: &layout, slot, is_allowed: &is_allowed, finds_races });
+        let function = pass::sanitize(
+            kernel,
+            &pass::Task { module, layout: &layout, slot, is_allowed: &is_allowed, finds_races, only: self.only },
+        );
         let words = Words::zeroed(layout.end() + if finds_races { races::WORDS } else { 0 });
         if finds_races {
             words.set(layout.end(), 1);
@@ -154,6 +170,7 @@ impl Kernel {
             example: Invocation { stage: self.stage, id: tally.id },
             operands: format!("{plain}{}", operands.join(", ")),
             calls: self.sites.calls(tally.site),
+            steps_before: tally.steps_before as usize,
         }
     }
 }

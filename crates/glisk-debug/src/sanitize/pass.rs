@@ -25,13 +25,14 @@ pub struct Task<'a> {
     pub slot: u32,
     pub is_allowed: &'a dyn Fn(&'static Rule) -> bool,
     pub finds_races: bool,
+    pub only: Option<crate::Invocation>,
 }
 
 pub fn sanitize(kernel: &Function, task: &Task) -> Function {
     let builder = Builder::rewriting(kernel, Mode::Verbatim);
     let b = &builder;
     let copier = Copier::keeping(kernel, b, &|note| {
-        !matches!(note.what, Noted::Assigned(..) | Noted::Computed(Purpose::Return, _))
+        task.only.is_some() || !matches!(note.what, Noted::Assigned(..) | Noted::Computed(Purpose::Return, _))
     });
     let is_unwritten = |value: Value| kernel[value].code == Code::Unwritten;
     let mut unwritten = Shadow::new(kernel, b, is_unwritten);
@@ -186,6 +187,9 @@ impl<'a> Pass<'a> for Sanitize<'a> {
     }
 
     fn note(&mut self, note: &'a Note) {
+        if let Some(steps) = self.recorder.steps.filter(|_| crate::trace::is_step(note)) {
+            steps.set(steps.get() + 1);
+        }
         let (Some(lane), b) = (&self.lane, self.copier.b) else { return };
         let sources = note.values.iter().map(|&(_, value)| value);
         match note.what {
@@ -252,12 +256,18 @@ impl<'a> Sanitize<'a> {
     fn shader(&mut self, region: &'a Region, start: &'a Note) {
         let (b, values) = (self.copier.b, values_of(&self.copier, start));
         let (is_real, id) = (values[0], [values[1], values[2], values[3]]);
+        let is_real = self.task.only.map_or(is_real, |only| {
+            let is_stage = is_real & b.bool(only.stage == self.task.module.stage);
+            id.into_iter().zip(only.id).fold(is_stage, |all, (part, wanted)| all & part.eq(wanted))
+        });
         let in_full = |this: &mut Self| {
+            this.recorder.steps = this.task.only.map(|_| b.var(b.uint(0)));
             let size = this.task.module.layout.local_size.unwrap_or([1; 3]);
             let races = this.task.finds_races.then(|| Races::new(b, this.buffer, this.task.layout.end(), id, size));
             this.lane = Some(Lane { races, ..Lane::new(b, is_real) });
             this.copy(region);
             this.recorder.flush(id);
+            this.recorder.steps = None;
         };
         if has_effects(self.copier.source, region) {
             in_full(self);
@@ -266,7 +276,7 @@ impl<'a> Sanitize<'a> {
             self.lane = Some(Lane { suspect: Some(suspect), ..Lane::new(b, is_real) });
             self.copy(region);
             let results: Vec<Num> = region.merged.iter().map(|&merged| self.copier.get(merged)).collect();
-            b.when(b.vote(Vote::Any, suspect.get()), || in_full(self));
+            b.when(b.vote(Vote::Any, suspect.get() & is_real), || in_full(self));
             region.merged.iter().zip(results).for_each(|(&merged, result)| self.copier.set(merged, result));
         }
         self.lane = None;

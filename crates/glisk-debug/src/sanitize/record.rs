@@ -20,8 +20,9 @@ const EVENT: u32 = 1 + OPERANDS;
 /// An example is its rank, its invocation and its event.
 const EXAMPLE: u32 = 4 + EVENT;
 const MAX_EXAMPLES: u32 = 1 << 16;
-/// A tally is how many invocations were hit, how many of those passed it to an output, and the best rank.
-const TALLY: u32 = 3;
+/// A tally is how many invocations were hit, how many of those passed it to an output, the best rank, and where steps
+/// are counted, how many came before.
+const TALLY: u32 = 4;
 
 /// A problem at a site, as a word that is never zero.
 pub fn code(problem: Problem, site: Site) -> u32 {
@@ -48,6 +49,7 @@ pub struct Tally {
     pub site: usize,
     pub hits: u32,
     pub reached: u32,
+    pub steps_before: u32,
     pub id: [u32; 3],
     pub operands: Vec<u32>,
 }
@@ -75,6 +77,11 @@ impl Layout {
         self.marks() + self.picture[0] * self.picture[1]
     }
 
+    /// The examples can stay, since their count goes.
+    pub fn clear(&self, words: &Words) {
+        (0..self.examples()).chain(self.marks()..self.end()).for_each(|index| words.set(index, 0));
+    }
+
     pub fn is_marked(&self, words: &Words, pixel: u32) -> bool {
         self.marks() + pixel < self.end() && words.get(self.marks() + pixel) != 0
     }
@@ -86,13 +93,14 @@ impl Layout {
         examples.sort_by_key(|example| (place(example), !example[0]));
         examples.dedup_by_key(|example| place(example));
         let tally = |example @ [_, x, y, z, code, operands @ ..]: [u32; EXAMPLE as usize]| {
-            let [hits, reached] = words.array(1 + TALLY * place(&example));
+            let [hits, reached, _, steps_before] = words.array(1 + TALLY * place(&example));
             let operands = operands.into_iter().filter(|&word| word != ABSENT).collect();
             Tally {
                 problem: Problem::ALL[code as usize % 64 - 1],
                 site: code as usize >> 6,
                 hits,
                 reached,
+                steps_before,
                 id: [x, y, z],
                 operands,
             }
@@ -111,12 +119,14 @@ pub struct Recorder<'a> {
     events: Memory,
     /// Two bits for each place: whether it has an event, and whether its value has reached an output.
     flags: Memory,
+    /// How many steps the invocation has taken, where those are counted.
+    pub steps: Option<glisk_ir::Var<'a>>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(b: &'a Builder, layout: &'a Layout, buffer: Memory) -> Self {
         let (events, flags) = (b.local(1 + EVENT * MAX_EVENTS), b.local(layout.place_count.div_ceil(16)));
-        Recorder { b, layout, buffer, places: b.table(layout.places.clone()), events, flags }
+        Recorder { b, layout, buffer, places: b.table(layout.places.clone()), events, flags, steps: None }
     }
 
     fn load(&self, memory: Memory, index: Num<'a>) -> Num<'a> {
@@ -146,6 +156,7 @@ impl<'a> Recorder<'a> {
             self.store(self.events, count * EVENT + 1, &event);
             self.store(self.events, b.uint(0), &[count + 1]);
             self.store(self.flags, at, &[flags | listed]);
+            self.steps.inspect(|steps| self.store(self.buffer, self.place(code) * TALLY + TALLY, &[steps.get()]));
         });
     }
 

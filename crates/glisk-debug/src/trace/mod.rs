@@ -76,6 +76,12 @@ impl Tracer {
     }
 }
 
+/// Whether a full trace has a step for a note.
+pub(crate) fn is_step(note: &Note) -> bool {
+    let has_value = matches!(note.what, Noted::Assigned(..) | Noted::Computed(..) | Noted::Output(_));
+    note.what == Noted::Discard || has_value && !note.values.is_empty()
+}
+
 impl Probe for Tracer {
     fn instrument(&self, kernel: &Function, module: &Module, slot: u32) -> Instrumented {
         if module.stage != self.target.stage {
@@ -85,7 +91,7 @@ impl Probe for Tracer {
             (Noted::Start, _) => true,
             (Noted::Assigned(variable, _), Scope::Prefixed(prefix)) => module[variable].name.starts_with(prefix),
             (_, Scope::Prefixed(_)) => false,
-            (what, _) => matches!(what, Noted::Assigned(..) | Noted::Computed(..) | Noted::Discard | Noted::Output(_)),
+            _ => is_step(note),
         };
         let (function, notes) = pass::trace(kernel, slot, self.target, self.scope == Scope::OnlyTraced, &is_recorded);
         let describe = |v: &glisk_sema::Variable| {

@@ -28,6 +28,25 @@ impl Value {
         &self.scalars
     }
 
+    /// Its members, elements, columns or components, each with its name. A scalar has none.
+    pub fn parts(&self) -> Vec<(String, Value)> {
+        let is_vector = self.ty.numeric().is_some_and(|numeric| !numeric.is_matrix());
+        let name = |index: usize| if is_vector { "xyzw"[index..=index].into() } else { format!("[{index}]") };
+        let parts: Vec<(String, Type)> = match (self.types.as_struct(self.ty), self.types.indexed(self.ty)) {
+            (Some(definition), _) => definition.members.iter().map(|it| (it.name.clone(), it.ty)).collect(),
+            (_, Some((part, Some(count)))) => {
+                (0..self.scalars.len().min(count as usize)).map(|index| (name(index), part)).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut rest = &self.scalars[..];
+        let take = |(name, ty)| {
+            let own = rest.split_off(..self.types.scalar_count(ty) as usize)?;
+            Some((name, Value::new(self.types.clone(), ty, own.into())))
+        };
+        parts.into_iter().map_while(take).collect()
+    }
+
     /// Whether both have the same scalars. A NaN is the same as any other.
     pub fn is_same_as(&self, other: &Value) -> bool {
         let is_same =

@@ -170,7 +170,7 @@ impl Table {
             epilogues: read(&self.epilogue)?,
             levels: levels([&self.warn, &self.deny, &self.allow].map(|names| names.iter().as_slice()))?,
             portable_to: parse(&self.portable_to.as_ref().map(text))?,
-            shadertoy: None,
+            ..Settings::default()
         })
     }
 }

@@ -29,8 +29,8 @@ impl Files {
         file
     }
 
-    pub fn substitute(&mut self, texts: impl IntoIterator<Item = Shader>) {
-        self.substitutes.extend(texts.into_iter().filter_map(|text| Some((text.path.canonicalize().ok()?, text))));
+    pub fn substitute(&mut self, texts: &[Shader]) {
+        self.substitutes.extend(texts.iter().filter_map(|text| Some((text.path.canonicalize().ok()?, text.clone()))));
     }
 
     fn open(&mut self, path: PathBuf, sources: &mut Sources) -> Result<Option<FileId>, String> {

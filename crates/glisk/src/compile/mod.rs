@@ -101,11 +101,6 @@ struct Loaded<'a> {
 }
 
 impl Compilation {
-    /// Makes `#include` read these texts, such as an editor's unsaved ones, in place of the files at their paths.
-    pub fn substitute(&mut self, texts: impl IntoIterator<Item = Shader>) {
-        self.files.substitute(texts);
-    }
-
     /// Gives the shaders that are added from now on a [`Checked::outline`].
     pub fn keep_outlines(&mut self) {
         self.outlines = true;
@@ -137,6 +132,7 @@ impl Compilation {
     fn load<'a>(&mut self, shader: &'a Shader) -> Loaded<'a> {
         let settings = &shader.settings;
         self.files.folders.clone_from(&settings.include_folders);
+        self.files.substitute(&settings.substitutes);
         let mut add = |shader| self.files.add(shader, &mut self.sources);
         let file = add(shader);
         let preludes = settings.preludes.iter().map(&mut add).collect();

@@ -38,6 +38,8 @@ pub struct Settings {
     pub preludes: Vec<Shader>,
     /// What the host puts after the shader.
     pub epilogues: Vec<Shader>,
+    /// What `#include` reads in place of the files at their paths. See [`Shader::substitute`].
+    pub substitutes: Vec<Shader>,
     /// The rules to allow, to warn of and to deny. Except in a library, errors that leave the shader without a meaning
     /// are reported even when allowed.
     pub levels: Levels,
@@ -67,6 +69,20 @@ impl Shader {
             Ok(_) => Err(Error::file(path, format!("a shader has at most {} MiB", limits::SOURCE_BYTES >> 20))),
             Err(error) => Err(Error::file(path, error)),
         }
+    }
+
+    /// Reads `texts`, such as an editor's unsaved ones, in place of the files at their paths: this shader, its
+    /// preludes and epilogues, and what they include.
+    pub fn substitute(&mut self, texts: &[Shader]) {
+        let absolute = |path: &Path| std::path::absolute(path).ok();
+        let Settings { preludes, epilogues, substitutes, .. } = &mut self.settings;
+        let around = preludes.iter_mut().chain(epilogues).map(|other| (&other.path, &mut other.bytes));
+        for (path, bytes) in around.chain([(&self.path, &mut self.bytes)]) {
+            if let Some(text) = texts.iter().find(|text| absolute(&text.path) == absolute(path)) {
+                *bytes = text.bytes.clone();
+            }
+        }
+        *substitutes = texts.into();
     }
 
     /// Sets the stage.

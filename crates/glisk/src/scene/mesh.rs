@@ -132,6 +132,17 @@ pub struct Camera {
     pub target: Option<[f32; 3]>,
 }
 
+/// A move of a camera around what it looks at.
+#[derive(Clone, Copy, Debug)]
+pub struct Orbit {
+    /// Radians around the vertical.
+    pub yaw: f32,
+    /// Radians upwards. The camera stops short of the poles.
+    pub pitch: f32,
+    /// What its distance is multiplied by.
+    pub zoom: f32,
+}
+
 /// The vertical field of view, in radians.
 const FIELD_OF_VIEW: f32 = PI / 4.0;
 
@@ -144,6 +155,19 @@ pub(super) struct View {
 }
 
 impl Camera {
+    pub(super) fn orbited(self, Orbit { yaw, pitch, zoom }: Orbit, bounds: (Vec3, f32), aspect: f32) -> Camera {
+        const STEEPEST: f32 = 1.55;
+        if (yaw, pitch, zoom) == (0.0, 0.0, 1.0) {
+            return self;
+        }
+        let target = self.target.map_or(bounds.0, Vec3::from);
+        let away = self.place(bounds, aspect).eye - target;
+        let around = away.x.atan2(away.z) + yaw;
+        let above = (away.y.atan2(away.x.hypot(away.z)) + pitch).clamp(-STEEPEST, STEEPEST);
+        let direction = Vec3::new(around.sin() * above.cos(), above.sin(), around.cos() * above.cos());
+        Camera { eye: Some((target + direction * away.length() * zoom).into()), ..self }
+    }
+
     pub(super) fn place(self, (centre, radius): (Vec3, f32), aspect: f32) -> View {
         let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.0)).atan();
         let target = self.target.map_or(centre, Vec3::from);

@@ -4,9 +4,12 @@ mod mesh;
 mod pass;
 mod role;
 
+use std::sync::Arc;
+
+use glisk_debug::Probe;
 use glisk_engine::{Device, Surface};
 
-pub use self::mesh::{Camera, Mesh};
+pub use self::mesh::{Camera, Mesh, Orbit};
 pub use self::pass::{Input, Pass};
 pub use self::role::Role;
 use crate::{Error, Result};
@@ -74,6 +77,36 @@ impl Scene {
     pub fn has_feedback(&self) -> bool {
         let mut passes = self.passes.iter().map(|ready| &ready.pass).enumerate();
         passes.any(|(index, pass)| pass.background.is_none() || pass.inputs.iter().any(|input| input.pass >= index))
+    }
+
+    /// The passes, in order.
+    pub fn passes(&self) -> impl DoubleEndedIterator<Item = &Pass> {
+        self.passes.iter().map(|ready| &ready.pass)
+    }
+
+    /// The passes, for changing their programs' uniforms and instruments between frames. The rest of each is fixed.
+    pub fn passes_mut(&mut self) -> impl Iterator<Item = &mut Pass> {
+        self.passes.iter_mut().map(|ready| &mut ready.pass)
+    }
+
+    /// Whether it gives the uniform of this name its value, in some pass.
+    pub fn fills_in(&self, name: &str) -> bool {
+        self.passes.iter().any(|pass| pass.fills_in(name))
+    }
+
+    /// Moves the last pass's camera around its target, from where it first was. Says whether that pass uses one.
+    pub fn orbit(&mut self, orbit: Orbit) -> bool {
+        self.passes.last_mut().is_some_and(|pass| pass.orbit(orbit))
+    }
+
+    /// Draws the last pass once more, watched by `probe`.
+    pub fn probe_last_pass(&mut self, device: &mut Device, clock: Clock, probe: Arc<dyn Probe>) -> Result<()> {
+        let Some(last) = self.passes.last_mut() else { return Ok(()) };
+        let plain = last.pass.program.clone();
+        last.pass.program.set_probe(probe);
+        let drawn = last.draw(device, clock);
+        last.pass.program = plain;
+        drawn
     }
 
     /// Generates all the code, so that the first frame need not.

@@ -8,7 +8,7 @@ use glisk_engine::{TextureKind, Topology, Vertices};
 use glisk_sema::{LinkedStage, Primitive, StmtKind};
 
 use super::mesh::View;
-use super::{Camera, Clock, Mesh, Role};
+use super::{Camera, Clock, Mesh, Orbit, Role};
 use crate::{Error, Program, Result, Stage};
 
 /// One step of a [`Scene`](super::Scene).
@@ -150,6 +150,9 @@ struct Geometry {
     bounds: (Vec3, f32),
 }
 
+/// What the camera looks at when there is no mesh.
+const UNIT_BOUNDS: (Vec3, f32) = (Vec3::ZERO, 1.0);
+
 /// For each face of a cube map, the directions of its s axis, its t axis and its centre (OpenGL 4.6, table 8.19).
 const FACES: [[f64; 9]; 6] = [
     [0., 0., -1., 0., -1., 0., 1., 0., 0.],
@@ -182,7 +185,7 @@ impl ReadyPass {
         let [width, height] = pass.size;
         let color = Surface::new(pass.format, width, height)?;
         let depth = geometry.as_ref().map(|_| Surface::new(Format::Depth32F, width, height)).transpose()?;
-        let bounds = geometry.as_ref().map_or((Vec3::ZERO, 1.0), |geometry| geometry.bounds);
+        let bounds = geometry.as_ref().map_or(UNIT_BOUNDS, |geometry| geometry.bounds);
         let discards =
             |stage: &LinkedStage| stage.module.stmts.iter().any(|(_, it)| matches!(it.kind, StmtKind::Discard));
         let leaves_gaps = geometry.is_some() || pass.program.interface().stages.iter().any(discards);
@@ -202,6 +205,17 @@ impl ReadyPass {
         let levels = if mipmapped { Texture::ALL_LEVELS } else { 1 };
         self.textures[usize::from(depth)] = Some(Texture::new(kind, format, [width, height, layers], levels)?);
         Ok(())
+    }
+
+    pub fn fills_in(&self, name: &str) -> bool {
+        self.automatic.iter().any(|(own, ..)| own == name)
+    }
+
+    pub fn orbit(&mut self, orbit: Orbit) -> bool {
+        let (bounds, [width, height]) = (self.geometry.as_ref().map_or(UNIT_BOUNDS, |it| it.bounds), self.pass.size);
+        let aspect = width as f32 / height as f32;
+        self.view = self.pass.camera.orbited(orbit, bounds, aspect).place(bounds, aspect);
+        self.automatic.iter().any(|&(_, role, count)| role == Role::Eye || count >= 9)
     }
 
     pub fn prepare(&self, device: &Device) -> Result<()> {

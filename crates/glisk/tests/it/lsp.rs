@@ -321,7 +321,7 @@ fn bad_requests_get_errors_and_the_server_leaves_cleanly() {
     assert_eq!(editor.ask("hover"), Value::Null);
     editor.request("shutdown", Value::Null);
     editor.notify("exit", Value::Null);
-    assert!(editor.peer.child.wait().unwrap().success());
+    assert!(editor.peer.process.0.wait().unwrap().success());
 }
 
 /// A panic in the diagnostics gives one that has no rule, and one in a request gives an error.

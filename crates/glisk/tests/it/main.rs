@@ -2,11 +2,13 @@
 
 mod authors_tests;
 mod check;
+mod dap;
 mod debug;
 mod determinism;
 mod examples;
 mod lsp;
 mod precision;
+mod preview;
 mod protocol;
 mod render;
 mod run;

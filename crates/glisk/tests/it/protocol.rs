@@ -6,18 +6,29 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use serde_json::Value;
 
+/// A running `glisk`, which ends with the test.
+pub struct Process(pub Child);
+
+impl Process {
+    /// The arguments are split at spaces.
+    pub fn start(arguments: &str, folder: &Path) -> Process {
+        let mut glisk = Command::new(env!("CARGO_BIN_EXE_glisk"));
+        glisk.args(arguments.split(' ')).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped());
+        Process(glisk.spawn().unwrap())
+    }
+}
+
 pub struct Peer {
-    pub child: Child,
+    pub process: Process,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
 }
 
 impl Peer {
     pub fn start(command: &str, folder: &Path) -> Peer {
-        let mut glisk = Command::new(env!("CARGO_BIN_EXE_glisk"));
-        let mut child =
-            glisk.arg(command).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        Peer { input: child.stdin.take().unwrap(), output: BufReader::new(child.stdout.take().unwrap()), child }
+        let mut process = Process::start(command, folder);
+        let (input, output) = (process.0.stdin.take().unwrap(), process.0.stdout.take().unwrap());
+        Peer { process, input, output: BufReader::new(output) }
     }
 
     pub fn send(&mut self, message: Value) {
@@ -40,10 +51,10 @@ impl Peer {
     }
 }
 
-impl Drop for Peer {
+impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

@@ -41,33 +41,23 @@ impl Files {
 
     /// A file in each of its variants.
     fn variants(&self, path: &Path, texts: &Texts) -> Result<Vec<Shader>> {
-        let open = |path: &Path| texts.get(path).map(|text| Shader::new(path, &**text));
-        let mut variants = self.config(path)?.apply(&open(path).map_or_else(|| Shader::read(path), Ok)?);
-        for settings in variants.iter_mut().map(|variant| &mut variant.settings) {
-            let is_itself = |other: &Shader| std::path::absolute(&other.path).is_ok_and(|other| other == path);
-            for around in [&mut settings.preludes, &mut settings.epilogues] {
-                around.retain(|other| !is_itself(other));
-                for other in around {
-                    if let Some(text) = std::path::absolute(&other.path).ok().and_then(|path| open(&path)) {
-                        *other = text;
-                    }
-                }
-            }
+        let texts: Vec<Shader> = texts.iter().map(|(path, text)| Shader::new(path, &**text)).collect();
+        let open = texts.iter().find(|text| text.path == path).cloned();
+        let mut variants = self.config(path)?.apply(&open.map_or_else(|| Shader::read(path), Ok)?);
+        let is_other = |around: &Shader| std::path::absolute(&around.path).is_ok_and(|around| around != path);
+        for shader in &mut variants {
+            shader.settings.preludes.retain(is_other);
+            shader.settings.epilogues.retain(is_other);
+            shader.substitute(&texts);
         }
         Ok(variants)
     }
 }
 
-fn compilation(path: &Path, texts: &Texts) -> Compilation {
-    let mut compilation = Compilation::default();
-    let others = texts.iter().filter(|(other, _)| *other != path);
-    compilation.substitute(others.map(|(path, text)| Shader::new(path, &**text)));
-    compilation
-}
-
 impl Host for Files {
     fn diagnose(&self, path: &Path, texts: &Texts) -> Result<(Arc<Sources>, Vec<Diagnostic>), String> {
-        let mut compilation = compilation(path, texts);
+        let mut compilation = Compilation::default();
+        compilation.enable_lints();
         for shader in self.variants(path, texts).map_err(|error| error.to_string())? {
             compilation.add(&shader);
         }
@@ -80,7 +70,7 @@ impl Host for Files {
     }
 
     fn outline(&self, path: &Path, texts: &Texts) -> Result<(Arc<Sources>, Outline), String> {
-        let mut compilation = compilation(path, texts);
+        let mut compilation = Compilation::default();
         compilation.keep_outlines();
         let variants = self.variants(path, texts).map_err(|error| error.to_string())?;
         let outline = variants.first().and_then(|shader| compilation.add(shader).outline.take());

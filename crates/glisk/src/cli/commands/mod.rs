@@ -2,9 +2,11 @@
 
 mod bench;
 mod check;
+mod dap;
 mod debug;
 mod explain;
 mod lsp;
+mod preview;
 mod render;
 mod run;
 mod test;
@@ -29,8 +31,12 @@ pub enum Command {
     Run(run::Args),
     /// Runs unit tests, golden-image tests, .shader_test scripts and compiler tests
     Test(test::Args),
+    /// Shows a shader in a browser, and follows its files as they are saved
+    Preview(preview::Args),
     /// Serves an editor over the Language Server Protocol
     Lsp(lsp::Args),
+    /// Serves an editor over the Debug Adapter Protocol
+    Dap,
     /// Describes a rule that a message names, or lists them all
     Explain(explain::Args),
 }
@@ -51,6 +57,8 @@ impl Command {
             Command::Run(args) => run::run(args),
             Command::Check(args) => check::run(args),
             Command::Test(args) => test::run(args),
+            Command::Preview(args) => preview::run(args),
+            Command::Dap => dap::run(),
             Command::Lsp(args) => lsp::run(args),
             Command::Explain(args) => explain::run(args),
         };

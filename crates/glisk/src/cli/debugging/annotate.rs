@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glisk::Stage;
 use glisk::debug::{Event, Run, Step, is_wrapper};
-use glisk::syntax::{FileId, Sources, Span};
+use glisk::syntax::{FileId, Sources};
 use serde_json::json;
 
 /// A value that was computed more often than this is shown only at its first, second and last time.
@@ -34,22 +34,29 @@ pub fn title(run: &Run) -> String {
     }
 }
 
-/// Each line that ran, in the order of the source, and under it what it computed.
-pub fn human(run: &Run, sources: &Sources) -> String {
-    let mut lines: BTreeMap<(&str, u32), (FileId, Vec<(Span, Vec<&Step>)>)> = BTreeMap::new();
-    let (outputs, steps): (Vec<_>, Vec<_>) =
-        own_steps(run, sources).partition(|step| matches!(step.event, Event::Output(_)));
-    for step in steps {
+/// By file name and line: the file, and for each place on the line, the steps that it took.
+pub type Lines<'a> = BTreeMap<(&'a str, u32), (FileId, Vec<Vec<&'a Step>>)>;
+
+/// The steps other than outputs, by where they are.
+pub fn by_line<'a>(run: &'a Run, sources: &'a Sources) -> Lines<'a> {
+    let mut lines = Lines::new();
+    for step in own_steps(run, sources).filter(|step| !matches!(step.event, Event::Output(_))) {
         let Some(at) = sources.range(step.span) else { continue };
         let file = sources.file(at.file);
         let (_, places) = lines.entry((&file.name, file.line_of(at.range.start))).or_insert((at.file, Vec::new()));
-        match places.iter_mut().find(|(span, _)| *span == step.span) {
-            Some((_, steps)) => steps.push(step),
-            None => places.push((step.span, vec![step])),
+        match places.iter_mut().find(|steps| steps[0].span == step.span) {
+            Some(steps) => steps.push(step),
+            None => places.push(vec![step]),
         }
     }
+    lines
+}
+
+/// Each line that ran, in the order of the source, and under it what it computed.
+pub fn human(run: &Run, sources: &Sources) -> String {
+    let outputs = run.steps.iter().filter(|step| matches!(step.event, Event::Output(_)));
     let (mut text, mut last_file) = (format!("{}\n", title(run)), None);
-    for ((name, line), (file, places)) in lines {
+    for ((name, line), (file, places)) in by_line(run, sources) {
         if last_file.replace(name) != Some(name) {
             text += &format!("  --> {name}\n");
         }
@@ -57,15 +64,15 @@ pub fn human(run: &Run, sources: &Sources) -> String {
         let code = file.text[range.clone()].trim_end().replace('\t', "    ");
         let indent = " ".repeat(code.len() - code.trim_start().len());
         text += &format!("{:5} | {code}\n", file.declared_line_of(range.start));
-        text.extend(places.iter().map(|(_, steps)| format!("      | {indent}  > {}\n", folded(steps, sources))));
+        text.extend(places.iter().map(|steps| format!("      | {indent}  > {}\n", folded(steps, sources))));
     }
-    text.extend(outputs.iter().map(|step| format!("  out {} = {}\n", label(step, sources), step.value)));
+    text.extend(outputs.map(|step| format!("  out {} = {}\n", label(step, sources), step.value)));
     // Source text can hold anything, and must not steer the terminal.
     text.replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
 /// All the times that one place ran.
-fn folded(steps: &[&Step], sources: &Sources) -> String {
+pub fn folded(steps: &[&Step], sources: &Sources) -> String {
     let (first, name, times) = (steps[0], label(steps[0], sources), steps.len());
     let holds = steps.iter().filter(|step| step.value.scalars().first().is_some_and(|scalar| scalar.bits != 0)).count();
     let values = |steps: &[&Step]| steps.iter().map(|step| step.value.to_string()).collect::<Vec<_>>().join(", then ");

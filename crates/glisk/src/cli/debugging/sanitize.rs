@@ -53,14 +53,24 @@ impl Sanitizers {
         if messages.is_empty() { Status::Success } else { Status::Fault }
     }
 
-    /// Saves the picture in grey, with the pixels of the last pass that had findings in magenta.
-    pub fn save_marks(&self, path: &Path, picture: &Surface) -> Result<()> {
+    /// Forgets what has been found.
+    pub fn clear(&self) {
+        self.0.iter().for_each(|(sanitizer, _)| sanitizer.clear());
+    }
+
+    /// Turns RGBA pixels grey, but for those of the last pass that had findings, which become magenta.
+    pub fn paint(&self, pixels: &mut [u8]) {
         let marks = self.0.last().map(|(sanitizer, _)| sanitizer.marks()).unwrap_or_default();
-        let mut pixels = picture.read_rgba8();
         for (pixel, is_marked) in pixels.as_chunks_mut::<4>().0.iter_mut().zip(marks) {
             let grey = pixel[0] / 6 + pixel[1] / 3 + pixel[2] / 12;
             *pixel = if is_marked { [255, 0, 255, 255] } else { [grey, grey, grey, 255] };
         }
+    }
+
+    /// Saves the picture as [`Sanitizers::paint`] leaves it.
+    pub fn save_marks(&self, path: &Path, picture: &Surface) -> Result<()> {
+        let mut pixels = picture.read_rgba8();
+        self.paint(&mut pixels);
         picture::save(path, &super::surface(picture.size(), &pixels)?)
     }
 }

@@ -1,0 +1,93 @@
+// The sliders, colour pickers and switches for the uniforms.
+
+import { find, make, toHex } from "./dom.js";
+
+/** @typedef {{ name: string, kind: "bool" | "int" | "float" | "color", initial: number[], range: number[] }} Control */
+
+/** @type {Map<string, number[]>} The values of the controls that have been moved. */
+export const moved = new Map();
+
+/** @type {Control[]} */
+let shown = [];
+
+/**
+ * A moved control keeps its value through a reload, unless the edit was to that uniform.
+ * @param {Control[]} controls
+ * @param {() => void} onChange
+ */
+export function showControls(controls, onChange) {
+  if (JSON.stringify(controls) === JSON.stringify(shown)) return;
+  const kept = new Set(controls.map(identity));
+  for (const old of shown) if (!kept.has(identity(old)) && moved.delete(old.name)) onChange();
+  shown = controls;
+  find("controls").replaceChildren(...controls.map((control) => row(control, onChange)));
+}
+
+/** @param {() => void} onChange */
+export function resetControls(onChange) {
+  moved.clear();
+  find("controls").replaceChildren(...shown.map((control) => row(control, onChange)));
+}
+
+/** @param {Control} control */
+function identity({ name, kind, initial }) {
+  return JSON.stringify([name, kind === "int", initial]);
+}
+
+/**
+ * @param {Control} control
+ * @param {() => void} onChange
+ */
+function row(control, onChange) {
+  const { name, kind } = control;
+  const values = [...(moved.get(name) ?? control.initial)];
+  /** @type {(index: number, ...parts: number[]) => void} */
+  const set = (index, ...parts) => {
+    values.splice(index, parts.length, ...parts);
+    moved.set(name, values);
+    onChange();
+  };
+  const inputs = values.flatMap((value, index) => {
+    const label = values.length > 1 ? `${name}.${(kind === "color" ? "rgba" : "xyzw")[index]}` : name;
+    if (kind === "color" && index < 3) return index === 0 ? [picker(name, values, (color) => set(0, ...color))] : [];
+    if (kind === "bool") return [toggle(label, value, (part) => set(index, part))];
+    return slider(label, value, control, (part) => set(index, part));
+  });
+  return make("div", { className: "control" }, make("span", { title: name }, name), ...inputs);
+}
+
+/** @type {(label: string, color: number[], set: (color: number[]) => void) => HTMLElement} */
+function picker(label, color, set) {
+  const input = make("input", { type: "color", ariaLabel: label, value: toHex(color) });
+  input.addEventListener("input", () => set([1, 3, 5].map((at) => parseInt(input.value.slice(at, at + 2), 16) / 255)));
+  return input;
+}
+
+/** @type {(label: string, value: number, set: (value: number) => void) => HTMLElement} */
+function toggle(label, value, set) {
+  const input = make("input", { type: "checkbox", role: "switch", ariaLabel: label, checked: value !== 0 });
+  input.addEventListener("input", () => set(Number(input.checked)));
+  return input;
+}
+
+/**
+ * A slider, and a field that also takes values beyond its ends.
+ * @type {(label: string, value: number, control: Control, set: (value: number) => void) => HTMLElement[]}
+ */
+function slider(label, value, { kind, range }, set) {
+  const step = kind === "int" ? "1" : "any";
+  const short = (/** @type {number} */ number) => String(kind === "int" ? number : Number(number.toPrecision(4)));
+  const [min, max] = range.map(String);
+  const bar = make("input", { type: "range", ariaLabel: label, min, max, step, value: String(value) });
+  const field = make("input", { type: "number", ariaLabel: `${label}, exactly`, step, value: short(value) });
+  bar.addEventListener("input", () => {
+    field.value = short(bar.valueAsNumber);
+    set(field.valueAsNumber);
+  });
+  field.addEventListener("input", () => {
+    if (field.value === "" || !field.validity.valid) return;
+    bar.value = field.value;
+    set(field.valueAsNumber);
+  });
+  return [bar, field];
+}
