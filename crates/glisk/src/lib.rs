@@ -24,7 +24,7 @@
 //! assert_eq!(report.messages().next().unwrap().line, 3);
 //! ```
 //!
-//! With `default-features = false` the crate only checks and links. The `engine` feature adds running, and `cli`,
+//! With `default-features = false` the crate only checks, links and makes [SPIR-V](spirv). The `engine` feature adds running, and `cli`,
 //! the default, adds the binary.
 
 mod compile;
@@ -36,6 +36,7 @@ mod program;
 mod report;
 #[cfg(feature = "engine")]
 mod scene;
+pub mod spirv;
 
 pub use compile::{
     Checked, Compilation, Fixed, Settings, Shader, ShadertoyChannel, ShadertoyOutput, ShadertoyPass, check, fix,

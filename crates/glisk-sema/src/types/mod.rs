@@ -287,6 +287,11 @@ impl Types {
         if let Entry::Array(.., size) = self.entries[index as usize].0 { size } else { None }
     }
 
+    /// Whether `ty` is opaque, or holds something that is.
+    pub fn has_opaque(&self, ty: Type) -> bool {
+        self.summary(ty).contents & Summary::HAS_OPAQUE != 0
+    }
+
     /// What a buffer reference points to.
     pub fn as_reference(&self, ty: Type) -> Option<&BufferReference> {
         if let TypeKind::Reference(reference) = self.kind(ty) { Some(reference) } else { None }

@@ -3,6 +3,7 @@
 mod array_file;
 mod block_data;
 mod commands;
+pub mod compat;
 mod config;
 mod dap;
 mod debugging;

@@ -10,8 +10,14 @@ use glisk_syntax::{Diagnostic, Edit, Location, Rule, Severity, Sources, Span};
 
 /// Every rule that glisk can report, by name.
 pub fn rules() -> Vec<&'static Rule> {
-    let mut rules =
-        [glisk_syntax::rules::ALL, glisk_sema::rules::ALL, run_rules::ALL, glisk_lint::Policy::RULES].concat();
+    let mut rules = [
+        glisk_syntax::rules::ALL,
+        glisk_sema::rules::ALL,
+        glisk_spirv::rules::ALL,
+        run_rules::ALL,
+        glisk_lint::Policy::RULES,
+    ]
+    .concat();
     rules.extend(glisk_lint::rules::LINTS.iter().map(|lint| lint.rule));
     #[cfg(feature = "engine")]
     rules.extend(glisk_debug::rules::ALL);

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+pub mod compile;
 mod dap;
 mod debug;
 mod explain;
@@ -17,10 +18,17 @@ use super::Status;
 
 /// GLSL without a GPU: check, link, run and test shaders.
 #[derive(clap::Parser)]
-#[command(name = "glisk", version, defer = true)]
+#[command(
+    name = "glisk",
+    version,
+    defer = true,
+    after_help = "`glisk glslangValidator` and `glisk glslc` take those tools' flags."
+)]
 pub enum Command {
     /// Reports the errors in shaders, or in all the shaders of a folder
     Check(check::Args),
+    /// Makes SPIR-V for Vulkan or OpenGL
+    Compile(compile::Args),
     /// Draws a shader to a picture or an animation
     Render(render::Args),
     /// Times compiling a shader and drawing a frame
@@ -55,6 +63,7 @@ impl Command {
             Command::Bench(args) => bench::run(args),
             Command::Debug(args) => debug::run(args),
             Command::Run(args) => run::run(args),
+            Command::Compile(args) => compile::run(args),
             Command::Check(args) => check::run(args),
             Command::Test(args) => test::run(args),
             Command::Preview(args) => preview::run(args),
