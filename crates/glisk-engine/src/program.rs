@@ -105,6 +105,11 @@ impl Program {
         Ok(())
     }
 
+    /// The flat scalars of every uniform outside a block. A [`Placement`] gives the first byte of each.
+    pub fn uniform_words(&self) -> &[u32] {
+        &self.uniforms
+    }
+
     /// The unit or binding point that each of the program's [opaque uniforms](glisk_sema::Program::opaques) reads.
     pub fn units(&self) -> impl Iterator<Item = u32> {
         (0..self.linked().opaques.len()).map(|index| self.uniforms[self.shared.opaque_word(index)])

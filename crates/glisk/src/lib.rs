@@ -31,6 +31,8 @@ mod compile;
 #[cfg(feature = "engine")]
 pub mod debug;
 mod error;
+#[cfg(feature = "gpu")]
+mod gpu;
 #[cfg(feature = "engine")]
 mod program;
 mod report;
@@ -49,6 +51,8 @@ pub use glisk_sema as sema;
 pub use glisk_sema::LinkOptions;
 pub use glisk_syntax as syntax;
 pub use glisk_syntax::{Profile, Rule, Severity, Stage, Target, Version};
+#[cfg(feature = "gpu")]
+pub use gpu::Gpu;
 pub use report::{Message, Report, rules};
 #[cfg(feature = "engine")]
 pub use {

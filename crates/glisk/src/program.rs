@@ -20,8 +20,8 @@ use crate::{Compilation, Error, LinkOptions, Report, Resource, Result, Shader};
 /// A clone has its own uniforms outside blocks, and shares the generated code and whatever is bound.
 #[derive(Clone, Debug)]
 pub struct Program {
-    program: engine::Program,
-    bindings: Bindings,
+    pub(crate) program: engine::Program,
+    pub(crate) bindings: Bindings,
     warnings: Report,
     /// The names of the rules that any of its shaders allows.
     allowed: Vec<String>,
@@ -93,6 +93,11 @@ impl Program {
     pub fn set_mobile_precision(&mut self, raised: &[Declaration]) {
         let narrow = precision::narrow(self.interface(), raised);
         self.program.set_instruments(engine::Instruments { narrow, ..self.program.instruments().clone() });
+    }
+
+    /// Whether it is Vulkan GLSL.
+    pub fn is_vulkan(&self) -> bool {
+        self.interface().stages.iter().any(|stage| stage.module.vulkan)
     }
 
     /// The name and type of each uniform that takes numbers, and of each member of a uniform block.

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
-use glisk::{Backend, Device, DeviceOptions};
+use glisk::{Backend, Clock, Device, DeviceOptions, Error, Gpu, Scene, Surface};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 // The flags of every command that runs shaders. A doc comment would replace each command's summary in its help.
@@ -16,14 +16,87 @@ pub struct RunArgs {
     /// How long one invocation may run
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_duration)]
     timeout: Duration,
-    /// What runs the code: auto, avx512, avx2 or portable
+    /// What runs the code: auto, avx512, avx2, portable, or for render and bench gpu
     #[arg(long, default_value = "auto", value_parser = parse_backend)]
-    backend: Backend,
+    backend: Choice,
+}
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Cpu(Backend),
+    Gpu,
 }
 
 impl RunArgs {
-    pub fn options(&self) -> DeviceOptions {
-        DeviceOptions { backend: self.backend, threads: self.threads.unwrap_or(0).into(), timeout: self.timeout }
+    pub fn options(&self) -> glisk::Result<DeviceOptions> {
+        let Choice::Cpu(backend) = self.backend else {
+            return Err(Error::Invalid("--backend gpu is only for plain `render` and `bench`".into()));
+        };
+        Ok(DeviceOptions { backend, threads: self.threads.unwrap_or(0).into(), timeout: self.timeout })
+    }
+
+    /// What draws scenes. Only the CPU engine can be `instrumented`.
+    pub fn renderer(&self, instrumented: bool) -> glisk::Result<Renderer> {
+        match self.backend {
+            Choice::Gpu if !instrumented => Renderer::gpu(),
+            _ => Ok(Renderer::Cpu(Device::new(self.options()?)?)),
+        }
+    }
+}
+
+/// The CPU engine, or the system's driver.
+pub enum Renderer {
+    Cpu(Device),
+    Gpu(Box<Gpu>),
+}
+
+impl Renderer {
+    /// Loads the driver, and says which it is.
+    pub fn gpu() -> glisk::Result<Renderer> {
+        let gpu = Gpu::new()?;
+        let caveat = if gpu.is_software() { ", which runs on the CPU and is no guide to a GPU's speed" } else { "" };
+        super::output::eprint(&format!("renderer: {}{caveat}\n", gpu.renderer()));
+        Ok(Renderer::Gpu(gpu.into()))
+    }
+}
+
+/// Something that draws scenes.
+pub trait Render {
+    /// Draws one frame, as the step of `progress` with this index.
+    fn render<'s>(
+        &mut self,
+        scene: &'s mut Scene,
+        clock: Clock,
+        progress: &Progress,
+        step: u64,
+    ) -> glisk::Result<&'s Surface>;
+}
+
+impl Render for Device {
+    fn render<'s>(
+        &mut self,
+        scene: &'s mut Scene,
+        clock: Clock,
+        progress: &Progress,
+        step: u64,
+    ) -> glisk::Result<&'s Surface> {
+        progress.follow(self, step);
+        scene.render(self, clock)
+    }
+}
+
+impl Render for Renderer {
+    fn render<'s>(
+        &mut self,
+        scene: &'s mut Scene,
+        clock: Clock,
+        progress: &Progress,
+        step: u64,
+    ) -> glisk::Result<&'s Surface> {
+        match self {
+            Renderer::Cpu(device) => device.render(scene, clock, progress, step),
+            Renderer::Gpu(gpu) => scene.render_on_gpu(gpu, clock),
+        }
     }
 }
 
@@ -33,13 +106,14 @@ fn parse_duration(text: &str) -> Result<Duration, String> {
     Ok(duration.min(Duration::from_hours(365 * 24)))
 }
 
-fn parse_backend(text: &str) -> Result<Backend, String> {
+fn parse_backend(text: &str) -> Result<Choice, String> {
     match text {
-        "auto" => Ok(Backend::Auto),
-        "avx512" => Ok(Backend::Avx512),
-        "avx2" => Ok(Backend::Avx2),
-        "portable" => Ok(Backend::Portable),
-        _ => Err("the back ends are auto, avx512, avx2 and portable".into()),
+        "auto" => Ok(Choice::Cpu(Backend::Auto)),
+        "avx512" => Ok(Choice::Cpu(Backend::Avx512)),
+        "avx2" => Ok(Choice::Cpu(Backend::Avx2)),
+        "portable" => Ok(Choice::Cpu(Backend::Portable)),
+        "gpu" => Ok(Choice::Gpu),
+        _ => Err("the back ends are auto, avx512, avx2, portable and gpu".into()),
     }
 }
 

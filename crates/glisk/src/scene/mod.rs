@@ -3,6 +3,7 @@
 mod mesh;
 mod pass;
 mod role;
+mod vulkan;
 
 use std::sync::Arc;
 
@@ -43,6 +44,8 @@ impl Clock {
 #[derive(Debug)]
 pub struct Scene {
     passes: Vec<ReadyPass>,
+    /// The last frame of a Vulkan program, the right way up.
+    upright: Option<Surface>,
 }
 
 impl Scene {
@@ -70,7 +73,7 @@ impl Scene {
             }
             set_texture_sizes(pass)?;
         }
-        Ok(Scene { passes })
+        Ok(Scene { passes, upright: None })
     }
 
     /// Whether a frame depends on the frames before it.
@@ -104,7 +107,7 @@ impl Scene {
         let Some(last) = self.passes.last_mut() else { return Ok(()) };
         let plain = last.pass.program.clone();
         last.pass.program.set_probe(probe);
-        let drawn = last.draw(device, clock);
+        let drawn = last.draw(&mut |program, vertices, target| program.draw(device, vertices, target), clock);
         last.pass.program = plain;
         drawn
     }
@@ -116,8 +119,22 @@ impl Scene {
 
     /// Draws one frame. Row 0 of the picture is the bottom.
     pub fn render(&mut self, device: &mut Device, clock: Clock) -> Result<&Surface> {
-        self.passes.iter_mut().try_for_each(|pass| pass.draw(device, clock))?;
-        Ok(&self.passes[self.passes.len() - 1].color)
+        self.render_with(&mut |program, vertices, target| program.draw(device, vertices, target), clock)
+    }
+
+    /// As [`Scene::render`], on the system's OpenGL driver.
+    #[cfg(feature = "gpu")]
+    pub fn render_on_gpu(&mut self, gpu: &mut crate::Gpu, clock: Clock) -> Result<&Surface> {
+        self.render_with(&mut |program, vertices, target| gpu.draw(program, vertices.map(|it| it.0), target), clock)
+    }
+
+    fn render_with(&mut self, draw: &mut pass::Draw, clock: Clock) -> Result<&Surface> {
+        self.passes.iter_mut().try_for_each(|pass| pass.draw(draw, clock))?;
+        let last = &self.passes[self.passes.len() - 1];
+        if last.pass.program.is_vulkan() {
+            return Ok(self.upright.insert(vulkan::flip_picture(&last.color)?));
+        }
+        Ok(&last.color)
     }
 }
 

@@ -120,7 +120,11 @@ impl Pass {
             }
             _ => Topology::Triangles,
         };
-        let state = DrawState { depth: Some(DepthTest::default()), ..DrawState::default() };
+        let state = DrawState {
+            depth: Some(DepthTest::default()),
+            front_is_clockwise: self.program.is_vulkan(),
+            ..DrawState::default()
+        };
         Ok(Some(Geometry { bounds: mesh.bounds(), indices: mesh.indices, attributes, topology, state }))
     }
 
@@ -163,6 +167,9 @@ const FACES: [[f64; 9]; 6] = [
     [-1., 0., 0., 0., -1., 0., 0., 0., -1.],
 ];
 
+/// What runs one draw, as [`Program::draw`] does.
+pub(super) type Draw<'a> = dyn FnMut(&Program, Option<(&Vertices, &DrawState)>, &Framebuffer) -> Result<()> + 'a;
+
 /// A pass with its surfaces and vertices.
 #[derive(Debug)]
 pub(super) struct ReadyPass {
@@ -189,7 +196,11 @@ impl ReadyPass {
         let discards =
             |stage: &LinkedStage| stage.module.stmts.iter().any(|(_, it)| matches!(it.kind, StmtKind::Discard));
         let leaves_gaps = geometry.is_some() || pass.program.interface().stages.iter().any(discards);
-        let view = pass.camera.place(bounds, width as f32 / height as f32);
+        let mut view = pass.camera.place(bounds, width as f32 / height as f32);
+        if pass.program.is_vulkan() {
+            view.projection = super::vulkan::CLIP_SPACE * view.projection;
+            super::vulkan::flip_textures(&mut pass.program)?;
+        }
         let target = Framebuffer { depth, ..Framebuffer::new(&color) };
         Ok(ReadyPass { pass, color, textures: [None, None], target, geometry, view, automatic, leaves_gaps })
     }
@@ -222,7 +233,7 @@ impl ReadyPass {
         self.with_vertices(|vertices| self.pass.program.prepare(device, vertices, &self.target))
     }
 
-    pub fn draw(&mut self, device: &mut Device, clock: Clock) -> Result<()> {
+    pub fn draw(&mut self, draw: &mut Draw, clock: Clock) -> Result<()> {
         for (name, role, count) in &self.automatic {
             let values = self.values(*role, *count, clock);
             self.pass.program.set_uniform(name, &values[..*count])?;
@@ -231,12 +242,12 @@ impl ReadyPass {
             let mut texels = Vec::new();
             for face in FACES {
                 self.pass.program.set_uniform("glisk_face", &face)?;
-                self.draw_once(device)?;
+                self.draw_once(draw)?;
                 texels.extend(self.color.read_words(0)?);
             }
             self.textures[0].as_ref().map(|texture| texture.write_words(0, texels.into_iter())).transpose()?;
         } else {
-            self.draw_once(device)?;
+            self.draw_once(draw)?;
             for (surface, texture) in [Some(&self.color), self.target.depth.as_ref()].into_iter().zip(&self.textures) {
                 surface.zip(texture.as_ref()).map(|(surface, texture)| surface.copy_to(texture, 0)).transpose()?;
             }
@@ -245,12 +256,12 @@ impl ReadyPass {
         Ok(())
     }
 
-    fn draw_once(&self, device: &mut Device) -> Result<()> {
+    fn draw_once(&self, draw: &mut Draw) -> Result<()> {
         if let Some(background) = self.pass.background.filter(|_| self.leaves_gaps) {
             self.color.clear(background);
         }
         self.target.depth.iter().for_each(|depth| depth.clear([1.0; 4]));
-        self.with_vertices(|vertices| self.pass.program.draw(device, vertices, &self.target))
+        self.with_vertices(|vertices| draw(&self.pass.program, vertices, &self.target))
     }
 
     fn with_vertices<T>(&self, action: impl FnOnce(Option<(&Vertices, &DrawState)>) -> T) -> T {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use glisk::{Clock, Device, Format, Program, Result};
+use glisk::{Clock, Format, Program, Result};
 
 use crate::cli::debugging::precision::Precision;
 use crate::cli::inputs::SourceArgs;
 use crate::cli::picture::{self, Codec};
-use crate::cli::running::{Progress, RunArgs};
+use crate::cli::running::{Progress, Render, Renderer, RunArgs};
 use crate::cli::scene::{Changes, Loaded, SceneArgs};
 use crate::cli::{Status, output};
 
@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Status> {
     let is_float = args.output.as_deref().map(Codec::of).transpose()? == Some(Codec::Exr);
     let format = if is_float { Format::Rgba32F } else { Format::Rgba8 };
-    let mut device = Device::new(args.running.options())?;
+    let mut renderer = args.running.renderer(args.sanitize || args.precision == Precision::Mobile)?;
     let mut prepare = |_, program: &mut Program| {
         args.precision.apply(program);
         if args.sanitize {
@@ -50,16 +50,27 @@ pub fn run(args: Args) -> Result<Status> {
     // Warnings go to standard error, so that standard output is one JSON object.
     let Loaded { mut scene, size: [width, height], link_time } =
         args.scene.load(&args.source, format, Changes::to_programs(Some(output::Format::Human), &mut prepare))?;
-    let started = Instant::now();
-    scene.prepare(&device)?;
-    let compile = milliseconds(link_time + started.elapsed());
+    let (started, clock) = (Instant::now(), Clock::at(args.scene.time));
+    let prepared = match &mut renderer {
+        Renderer::Cpu(device) => scene.prepare(device).map(|()| started.elapsed())?,
+        // Drivers finish compiling in the first draw, so that counts as far as it is slower than the second.
+        Renderer::Gpu(gpu) => {
+            scene.render_on_gpu(gpu, clock)?;
+            let first = std::mem::take(&mut gpu.draw_time);
+            scene.render_on_gpu(gpu, clock)?;
+            gpu.link_time + first.saturating_sub(std::mem::take(&mut gpu.draw_time))
+        }
+    };
+    let compile = milliseconds(link_time + prepared);
 
     let (mut times, progress) = (Vec::new(), Progress::new(args.frames.into()));
     for frame in 0..args.frames {
-        progress.follow(&mut device, frame.into());
         let started = Instant::now();
-        let picture = scene.render(&mut device, Clock::at(args.scene.time))?;
-        times.push(milliseconds(started.elapsed()));
+        let picture = renderer.render(&mut scene, clock, &progress, frame.into())?;
+        times.push(milliseconds(match &mut renderer {
+            Renderer::Cpu(_) => started.elapsed(),
+            Renderer::Gpu(gpu) => std::mem::take(&mut gpu.draw_time),
+        }));
         if let Some(path) = args.output.as_ref().filter(|_| frame + 1 == args.frames) {
             picture::save(path, picture)?;
         }

@@ -68,7 +68,7 @@ fn parse_id(stage: Stage, text: &str, count: std::ops::RangeInclusive<usize>) ->
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
-    let mut device = Device::new(args.running.options())?;
+    let mut device = Device::new(args.running.options()?)?;
     args.compute.saved = args.save.iter().map(|(name, ())| name.clone()).collect();
     let Some(target) = args.pixel.or(args.vertex).or(args.invocation) else { return paint(&args, &mut device) };
     let (trace, sources) = record(&args, target, &mut device, Some(output::Format::Human))?;

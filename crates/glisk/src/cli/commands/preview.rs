@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Status> {
     let listener = args.port.map_or_else(|| http::listen(USUAL_PORT).or_else(|_| http::listen(0)), http::listen);
     let server = listener.map_err(|error| Error::Invalid(format!("cannot listen: {error}")))?;
     let watch = Arc::new(Watch::default());
-    let mut studio = Studio::new(&args.scene, &args.source, Device::new(args.running.options())?, watch.clone());
+    let mut studio = Studio::new(&args.scene, &args.source, Device::new(args.running.options()?)?, watch.clone());
     let start = serde_json::json!({
         "title": args.scene.files.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(" + "),
         "time": args.scene.time,

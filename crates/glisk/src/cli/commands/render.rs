@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
-use glisk::{Device, Error, Format, Program, Result, Surface};
+use glisk::{Error, Format, Program, Result, Surface};
 
-use crate::cli::debugging::precision::{self, Precision};
+use crate::cli::debugging::precision::{self, Difference, Precision};
 use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::picture::{self, Codec};
-use crate::cli::running::RunArgs;
+use crate::cli::running::{Renderer, RunArgs};
 use crate::cli::scene::{Changes, DrawingArgs, Player};
 use crate::cli::{Status, output};
 
@@ -24,7 +24,11 @@ pub struct Args {
     /// Saves a picture that marks the pixels with findings
     #[arg(long, value_name = "PATH", requires = "sanitize")]
     marks: Option<PathBuf>,
-    /// With --precision mobile: saves how the picture differs from full precision, and finds what must be highp
+    /// Also draws the picture on the system's OpenGL driver, and says where the two differ
+    #[arg(long, value_name = "gpu", value_parser = ["gpu"], hide_possible_values = true)]
+    compare: Option<String>,
+    /// Saves how the picture differs: from the driver's with --compare, or with --precision mobile from full
+    /// precision, where it also finds what must be highp
     #[arg(long, value_name = "PATH")]
     difference: Option<PathBuf>,
     /// How to print errors, warnings and findings
@@ -38,10 +42,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let drawing = &args.drawing;
-    if args.difference.is_some() && drawing.precision != Precision::Mobile {
-        return Err(Error::Invalid("--difference needs --precision mobile".into()));
+    if args.difference.is_some() && drawing.precision != Precision::Mobile && args.compare.is_none() {
+        return Err(Error::Invalid("--difference needs --precision mobile or --compare gpu".into()));
     }
-    let (mut device, mut sanitizers) = (Device::new(args.running.options())?, Sanitizers::default());
+    let (mut device, mut sanitizers) = (
+        args.running.renderer(args.sanitize || args.compare.is_some() || drawing.precision == Precision::Mobile)?,
+        Sanitizers::default(),
+    );
     let mut prepare = |_, program: &mut Program| {
         drawing.precision.apply(program);
         if args.sanitize {
@@ -51,16 +58,31 @@ pub fn run(args: Args) -> Result<Status> {
     let last = draw_and_save(&args, &mut device, Changes::to_programs(Some(args.format), &mut prepare))?;
     args.marks.as_ref().map(|path| sanitizers.save_marks(path, &last)).transpose()?;
     let status = sanitizers.print(args.format);
+    if args.compare.is_some() {
+        return Ok(status.max(compare(&args, &last)?));
+    }
     let Some(path) = &args.difference else { return Ok(status) };
     let device = RefCell::new(device);
     let draw = |prepare: &mut dyn FnMut(usize, &mut Program)| {
-        drawing.player(&mut device.borrow_mut(), Changes::to_programs(None, prepare))?.last(|| {})
+        drawing.player(&mut *device.borrow_mut(), Changes::to_programs(None, prepare))?.last(|| {})
     };
     Ok(status.max(precision::report(&last, path, args.format, draw)?))
 }
 
+/// Draws the last frame again on the driver, and reports how it differs from `own`.
+fn compare(args: &Args, own: &Surface) -> Result<Status> {
+    /// Drivers may round a few of the last bits differently.
+    const TOLERANCE: u8 = 2;
+    let other = args.drawing.player(&mut Renderer::gpu()?, Changes::to_programs(None, &mut |_, _| {}))?.last(|| {})?;
+    let difference = Difference::new(own.size(), &own.read_rgba8(), &other.read_rgba8());
+    args.difference.as_ref().map(|path| difference.save(path)).transpose()?;
+    let place = difference.worst().map(|[x, y]| format!(", at pixel {x},{y}")).unwrap_or_default();
+    output::eprint(&format!("{}{place}\n", difference.summary(TOLERANCE)));
+    Ok(if difference.is_visible() { Status::Fault } else { Status::Success })
+}
+
 /// Gives the last frame.
-fn draw_and_save(args: &Args, device: &mut Device, changes: Changes) -> Result<Surface> {
+fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result<Surface> {
     let DrawingArgs { scene, frames, source, .. } = &args.drawing;
     let last_stem = scene.files.last().and_then(|path| path.file_stem()).filter(|&stem| stem != "-");
     let usual_path = || Path::new(last_stem.unwrap_or("out".as_ref())).with_added_extension("png");

@@ -79,7 +79,7 @@ fn parse_groups(text: &str) -> Result<[u32; 3], String> {
 }
 
 pub fn run(mut args: Args) -> Result<Status> {
-    let (mut device, mut sanitizers) = (Device::new(args.running.options())?, Sanitizers::default());
+    let (mut device, mut sanitizers) = (Device::new(args.running.options()?)?, Sanitizers::default());
     args.compute.saved = args.save.iter().map(|(name, _)| name.clone()).collect();
     let Job { mut program, buffers, images } =
         args.compute.load(&args.files, &args.texture, &args.set, &args.source, Some(args.format))?;

@@ -42,7 +42,7 @@ struct Candidate {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (started, candidates, options) = (Instant::now(), candidates(&args.paths)?, args.run.options());
+    let (started, candidates, options) = (Instant::now(), candidates(&args.paths)?, args.run.options()?);
     let invalid = |error: &dyn std::error::Error| Error::Invalid(error.to_string());
     // Tests share the threads, and any that are left over go to their draws.
     let threads = Device::new(options).map_err(|error| invalid(&error))?.threads();

@@ -82,7 +82,7 @@ impl Job {
                 }
             },
         };
-        let drawn = drawing.player(&mut Device::new(running.options())?, changes)?.last(before_frame).map(drop);
+        let drawn = drawing.player(&mut Device::new(running.options()?)?, changes)?.last(before_frame).map(drop);
         Ok((kept.ok_or_else(|| Error::Invalid(format!("the scene has no pass {}", traced + 1)))?, drawn))
     }
 

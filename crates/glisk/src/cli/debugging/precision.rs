@@ -70,7 +70,13 @@ impl Difference {
         picture::save(path, &super::surface(self.size, &self.errors.iter().flat_map(color).collect::<Vec<_>>())?)
     }
 
-    fn is_visible(&self) -> bool {
+    /// A pixel that is off by the most, unless the pictures are the same.
+    pub fn worst(&self) -> Option<[u32; 2]> {
+        let (at, _) = (0..).zip(&self.errors).filter(|(_, error)| **error > 0).max_by_key(|(_, error)| **error)?;
+        Some([at % self.size[0], at / self.size[0]])
+    }
+
+    pub fn is_visible(&self) -> bool {
         self.count(TOLERANCE) * PIXELS_PER_STRAY > self.errors.len()
     }
 }

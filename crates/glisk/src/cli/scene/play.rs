@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use glisk::{Clock, Device, Format, Program, Result, Scene, Shader, Surface};
+use glisk::{Clock, Format, Program, Result, Scene, Shader, Surface};
 
 use super::SceneArgs;
 use crate::cli::debugging::precision::Precision;
 use crate::cli::inputs::SourceArgs;
 use crate::cli::output;
-use crate::cli::running::{Progress, parse_positive};
+use crate::cli::running::{Progress, Render, parse_positive};
 
 // What `render` draws, and so what `debug` and golden tests do.
 #[derive(clap::Args)]
@@ -58,16 +58,16 @@ impl DrawingArgs {
     }
 
     /// Loads the scene, ready to draw just its last frame.
-    pub fn player<'d>(&self, device: &'d mut Device, changes: Changes) -> Result<Player<'d>> {
+    pub fn player<'d>(&self, renderer: &'d mut dyn Render, changes: Changes) -> Result<Player<'d>> {
         let scene = self.scene.load(&self.source, Format::Rgba8, changes)?.scene;
-        Ok(Player::new(scene, device, self.clock(60.0), self.frames.end - 1..self.frames.end))
+        Ok(Player::new(scene, renderer, self.clock(60.0), self.frames.end - 1..self.frames.end))
     }
 }
 
 /// Draws frames in order.
 pub struct Player<'d> {
     scene: Scene,
-    device: &'d mut Device,
+    renderer: &'d mut dyn Render,
     /// That of frame 0.
     clock: Clock,
     progress: Progress,
@@ -78,9 +78,9 @@ pub struct Player<'d> {
 
 impl<'d> Player<'d> {
     /// A player of the `wanted` frames, and of those before them if they depend on those.
-    pub fn new(scene: Scene, device: &'d mut Device, clock: Clock, wanted: Range<u32>) -> Self {
+    pub fn new(scene: Scene, renderer: &'d mut dyn Render, clock: Clock, wanted: Range<u32>) -> Self {
         let frames = if scene.has_feedback() { 0..wanted.end } else { wanted };
-        Player { scene, device, clock, progress: Progress::new(frames.len() as u64), next: frames.start, frames }
+        Player { scene, renderer, clock, progress: Progress::new(frames.len() as u64), next: frames.start, frames }
     }
 
     /// Draws every frame up to and including this one.
@@ -96,8 +96,8 @@ impl<'d> Player<'d> {
     fn frame_after(&mut self, frame: u32, before_each: impl Fn()) -> Result<Surface> {
         loop {
             before_each();
-            self.progress.follow(self.device, (self.next - self.frames.start).into());
-            let picture = self.scene.render(self.device, self.clock.after(self.next))?;
+            let step = (self.next - self.frames.start).into();
+            let picture = self.renderer.render(&mut self.scene, self.clock.after(self.next), &self.progress, step)?;
             self.next += 1;
             if self.next > frame {
                 return Ok(picture.clone());
