@@ -42,11 +42,13 @@ pub mod spirv;
 
 pub use compile::{
     Checked, Compilation, Fixed, Settings, Shader, ShadertoyChannel, ShadertoyOutput, ShadertoyPass, check, fix,
-    is_unit_test, stage_of_path,
+    is_unit_test,
+    reflect, stage_of_path,
 };
 pub use error::{Error, Resource, Result};
 pub use glisk_lint as lint;
 pub use glisk_lint::{Level, Levels};
+pub use glisk_reflect as reflection;
 pub use glisk_sema as sema;
 pub use glisk_sema::LinkOptions;
 pub use glisk_syntax as syntax;

@@ -16,7 +16,7 @@ impl Walker<'_> {
                 *self.state.edit(variable) = Slot::new(Value::unknown(Inputs::UNKNOWN), 0);
                 if let Some(source) = initializer {
                     self.expression(source);
-                    let value = Value { origin: Some(source), ..self.flow.values[source.index()] };
+                    let value = self.flow.values[source.index()].assigned_from(source);
                     *self.state.edit(variable) = Slot::new(value, Parts::MAX);
                 }
             }
@@ -90,6 +90,41 @@ impl Walker<'_> {
             ((_, true), (changes, _)) | ((changes, _), (_, true)) => self.state.apply(&changes),
             ((then, _), (otherwise, _)) => self.state.merge([&then, &otherwise], condition, own.inputs, self.region),
         }
+    }
+
+    /// Walks a chain such as `a && b && c`, in which each operand runs only if those before it were true.
+    pub(super) fn logical(&mut self, expr: ExprId, op: Operator) -> Value {
+        let (module, goes_on) = (self.module, op == Operator::And);
+        let (mut links, mut last) = (Vec::new(), expr);
+        while let ExprKind::Logical { op: own, left, right } = module[last].kind
+            && own == op
+        {
+            links.push((last, right));
+            last = left;
+        }
+        self.expression(last);
+        let (control, region, fork) = (self.control, self.region, self.state.fork());
+        self.enter_region();
+        for (whole, right) in links.into_iter().rev() {
+            if module.value(last).is_some_and(|known| (known[0].bits != 0) != goes_on) {
+                break;
+            }
+            self.control = self.control.and(self.control_by(last));
+            self.assume(last, goes_on);
+            self.expression(right);
+            self.flow.values[whole.index()] = super::transfer::evaluate(module, &self.flow.values, whole);
+            last = right;
+        }
+        (self.control, self.region) = (control, region);
+        // What an operand writes is usually read only when that operand has run.
+        for (variable, changed) in self.state.rewind(fork) {
+            if changed.generation != self.state.get(variable).generation {
+                let slot = self.state.edit(variable);
+                (slot.written, slot.gap) = (changed.written, None);
+                slot.set(slot.value.join(&changed.value));
+            }
+        }
+        self.flow.values[expr.index()]
     }
 
     /// Narrows the variables in `condition`, now that it is known to be `truth`.

@@ -40,16 +40,7 @@ impl Walker<'_> {
                 self.store(target, new, Parts::MAX);
                 if postfix { old } else { new }
             }
-            ExprKind::Logical { op, left, right } => {
-                self.choose(left, |this, taken| {
-                    if taken == (op == Operator::And) {
-                        this.expression(right);
-                    }
-                });
-                // The right side may write what is read only when the whole is true.
-                self.close_gaps(right);
-                transfer::evaluate(module, &self.flow.values, expr)
-            }
+            ExprKind::Logical { op, .. } => self.logical(expr, op),
             ExprKind::Conditional { condition, then, otherwise } => {
                 self.choose(condition, |this, taken| this.expression(if taken { then } else { otherwise }));
                 let [condition, then, otherwise] = [condition, then, otherwise].map(|it| &self.flow.values[it.index()]);
@@ -100,8 +91,8 @@ impl Walker<'_> {
         self.expression_in_part(target, if op.is_some() { Parts::MAX } else { 0 });
         self.expression(source);
         let value = match op {
-            Some(_) => Value { origin: Some(expr), ..transfer::evaluate(self.module, &self.flow.values, expr) },
-            None => Value { origin: Some(source), ..self.flow.values[source.index()] },
+            Some(_) => transfer::evaluate(self.module, &self.flow.values, expr).assigned_from(expr),
+            None => self.flow.values[source.index()].assigned_from(source),
         };
         self.store(target, value, Parts::MAX);
         value
@@ -121,7 +112,7 @@ impl Walker<'_> {
             slot.gap.map(|gap| super::state::Gap { parts: gap.parts & !parts, ..gap }).filter(|gap| gap.parts != 0);
         // Any call may change a global, so its value is not followed.
         if !matches!(module[variable].storage, Storage::Local | Storage::Parameter(_)) {
-            return;
+            return slot.set(slot.value);
         }
         let mut rest = Value { tested: slot.value.tested, ..Value::unknown(slot.value.inputs | value.inputs) };
         if let ExprKind::Swizzle { base, swizzle } = module[target].kind
@@ -132,18 +123,5 @@ impl Walker<'_> {
             swizzle.components().iter().zip(value.ranges).for_each(|(&at, range)| rest.ranges[usize::from(at)] = range);
         }
         slot.set(if target == root { value } else { rest });
-    }
-
-    /// Takes it that the writes inside `expr` did happen.
-    fn close_gaps(&mut self, expr: ExprId) {
-        for index in self.writes_in(crate::tree::first_part(self.module, expr).index()..expr.index() + 1) {
-            self.state.edit(self.flow.writes[index].variable).gap = None;
-        }
-    }
-
-    /// The indices of the writes among these expressions.
-    pub(super) fn writes_in(&self, exprs: std::ops::Range<usize>) -> std::ops::Range<usize> {
-        let position = |index: usize| self.flow.writes.partition_point(|write| write.expr.index() < index);
-        position(exprs.start)..position(exprs.end)
     }
 }

@@ -2,6 +2,7 @@
 
 use glisk_ops::{Kind, Operator};
 use glisk_sema::{Case, ExprId, ExprKind, StmtId, StmtKind, Storage, VariableId};
+use rustc_hash::FxHashSet;
 
 use super::state::Gap;
 use super::{Control, Inputs, Parts, Range, Value, Walker};
@@ -10,7 +11,7 @@ use crate::tree::{expression_span, kind_of, mirrored, unconverted, width};
 impl Walker<'_> {
     pub(super) fn repeat(&mut self, statement: StmtId) {
         let StmtKind::Loop { test_first, condition, step, body } = self.module[statement].kind else { return };
-        let writes = self.writes_in(expression_span(self.module, statement).unwrap_or_default());
+        let writes = self.writes_in(statement);
         let counter = condition.zip(step).and_then(|(condition, step)| self.counter(condition, step, writes.clone()));
         let first_site = self.flow.sites.len();
         let leaving = self.breakable(writes.clone(), |this| {
@@ -44,7 +45,7 @@ impl Walker<'_> {
 
     pub(super) fn switch(&mut self, statement: StmtId, selector: ExprId, cases: &[Case]) {
         self.expression(selector);
-        let writes = self.writes_in(expression_span(self.module, statement).unwrap_or_default());
+        let writes = self.writes_in(statement);
         self.breakable(writes.clone(), |this| {
             let inside = this.control.and(this.control_by(selector));
             this.assume(selector, true);
@@ -62,6 +63,13 @@ impl Walker<'_> {
                 this.statements(&this.module[case.body]);
             }
         });
+    }
+
+    /// The indices of the writes inside `statement`.
+    fn writes_in(&self, statement: StmtId) -> std::ops::Range<usize> {
+        let exprs = expression_span(self.module, statement).unwrap_or_default();
+        let position = |index: usize| self.flow.writes.partition_point(|write| write.expr.index() < index);
+        position(exprs.start)..position(exprs.end)
     }
 
     /// Walks something that `break` can leave, and then forgets what it wrote. Gives the conditions of its jumps.
@@ -84,8 +92,8 @@ impl Walker<'_> {
 
     /// Takes it that these writes may have happened. In the region `first_turn`, they have not.
     fn forget(&mut self, writes: std::ops::Range<usize>, first_turn: Option<u32>) {
-        for index in writes {
-            let write = self.flow.writes[index];
+        let mut seen = FxHashSet::default();
+        for write in self.flow.writes[writes].iter().filter(|it| seen.insert((it.variable, it.initializes))) {
             let is_own = matches!(self.module[write.variable].storage, Storage::Local | Storage::Parameter(_));
             let slot = self.state.edit(write.variable);
             if is_own {

@@ -16,6 +16,7 @@ pub fn evaluate(module: &Module, values: &[Value], expr: ExprId) -> Value {
     for operand in module.operands(expr) {
         value.inputs |= of(operand).inputs;
         value.tested |= of(operand).tested;
+        value.history = value.history.max(of(operand).history);
     }
     if width(ty).is_none() {
         return value;

@@ -56,6 +56,8 @@ pub struct Value {
     pub inputs: Inputs,
     /// The expression that a variable was given, if there is just one.
     pub origin: Option<ExprId>,
+    /// How many assignments can be followed back through origins.
+    pub history: u8,
     /// Whether it is a vector of length 1.
     pub unit: bool,
     /// Whether a condition on the way here looked at it, or at what it is made from.
@@ -64,7 +66,7 @@ pub struct Value {
 
 impl Value {
     pub const fn new(range: Range, inputs: Inputs) -> Value {
-        Value { ranges: [range; 4], inputs, origin: None, unit: false, tested: false }
+        Value { ranges: [range; 4], inputs, origin: None, history: 0, unit: false, tested: false }
     }
 
     pub const fn unknown(inputs: Inputs) -> Value {
@@ -79,11 +81,21 @@ impl Value {
         value
     }
 
+    /// What a variable holds once it is given `source`, which has this value.
+    pub fn assigned_from(self, source: ExprId) -> Value {
+        // Rules follow origins recursively, so long chains are cut.
+        match self.history.checked_add(1) {
+            Some(history) => Value { origin: Some(source), history, ..self },
+            None => Value { origin: None, history: 0, ..self },
+        }
+    }
+
     pub fn join(&self, other: &Value) -> Value {
         Value {
             ranges: std::array::from_fn(|index| self.ranges[index].join(other.ranges[index])),
             inputs: self.inputs | other.inputs,
             origin: self.origin.filter(|_| self.origin == other.origin),
+            history: self.history.max(other.history),
             unit: self.unit && other.unit,
             tested: self.tested || other.tested,
         }

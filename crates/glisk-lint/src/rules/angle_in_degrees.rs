@@ -12,7 +12,9 @@ pub fn check(cx: &Context, found: &mut Findings) {
     for (_, args) in cx.calls(&[Formula::Sin, Formula::Cos, Formula::Tan]) {
         let origin = cx.origin(args[0]);
         let Some(angle) = cx.range(origin).constant() else { continue };
-        if angle % 15.0 == 0.0 && (30.0..=360.0).contains(&angle.abs()) && last.replace(origin) != Some(origin) {
+        // A variable may be a time or a seed, so it takes a more telling number.
+        let step = if origin == args[0] { 15.0 } else { 45.0 };
+        if angle % step == 0.0 && (30.0..=360.0).contains(&angle.abs()) && last.replace(origin) != Some(origin) {
             found
                 .report(cx.span(args[0]), format!("{angle} looks like degrees, but angles are in radians"))
                 .label(cx.span(origin), "the angle")

@@ -2,6 +2,7 @@ use glisk_ops::{Formula, Operator};
 use glisk_sema::{ExprId, ExprKind, Interpolation};
 
 use crate::context::{Context, Findings};
+use crate::flow::Inputs;
 use crate::tree::{formula, is_float};
 
 rule! {
@@ -18,7 +19,7 @@ pub fn check(cx: &Context, found: &mut Findings) {
             continue;
         }
         let is_target = |side| {
-            let is_given = cx.value(side).inputs == crate::flow::Inputs::UNIFORM;
+            let is_given = cx.value(side).inputs == Inputs::UNIFORM;
             if cx.is_constant(side) { cx.constant(side) != Some(0.0) } else { is_given || is_rounded(cx, side, 3) }
         };
         if is_rounded(cx, left, 3) && is_target(right) || is_rounded(cx, right, 3) && is_target(left) {
@@ -42,6 +43,10 @@ fn is_rounded(cx: &Context, expr: ExprId, depth: u32) -> bool {
         _ if let Some(input) = cx.input(expr) => {
             let is_interpolated = cx.module.stage == glisk_syntax::Stage::Fragment && input.builtin.is_none();
             is_interpolated && input.qualifiers.interpolation != Some(Interpolation::Flat)
+        }
+        // A ratio of uniforms is compared to spot an exact default, such as a mouse at zero.
+        ExprKind::Binary { op: Operator::Div, right, .. } if !cx.is_constant(right) => {
+            cx.value(expr).inputs != Inputs::UNIFORM
         }
         ExprKind::Binary { op: Operator::Div, right, .. } if !is_power_of_two(right) => true,
         ExprKind::Binary { left, right, .. } => {

@@ -2,7 +2,7 @@ use glisk_ops::{Formula, Operator};
 use glisk_sema::{Access, Builtin, BuiltinVariable, Dimension, ExprId, ExprKind};
 
 use crate::context::{Context, Findings};
-use crate::tree::sides;
+use crate::tree::{nearby, sides};
 
 rule! {
     /// `gl_FragCoord.xy` is used as if it ran from 0 to 1: as a texture coordinate, a weight or a colour, in
@@ -37,7 +37,9 @@ pub fn check(cx: &Context, found: &mut Findings) {
                 let below_centre = |limit| limit > 0.0 && limit <= 0.5;
                 Some(left).filter(|_| cx.constant(right).is_some_and(below_centre))
             }
-            ExprKind::Binary { op: Operator::Sub, left, right } if cx.constant(right) == Some(1.0) => {
+            ExprKind::Binary { op: Operator::Sub, left, right }
+                if cx.constant(right) == Some(1.0) && !goes_on(cx, expr) =>
+            {
                 let factors = sides(module, left, Operator::Mul);
                 factors
                     .and_then(|[a, b]| [(a, b), (b, a)].into_iter().find(|&(_, two)| cx.constant(two) == Some(2.0)))
@@ -56,6 +58,12 @@ pub fn check(cx: &Context, found: &mut Findings) {
                 .help("divide it by the resolution");
         }
     }
+}
+
+/// Whether more is subtracted from `expr` or it is divided, as in `(2.0 * xy - 1.0 - size) / size`.
+fn goes_on(cx: &Context, expr: ExprId) -> bool {
+    let continues = |other| matches!(cx.module[other].kind, ExprKind::Binary { op: Operator::Sub | Operator::Div, left, .. } if left == expr);
+    nearby(cx.module, expr).any(continues)
 }
 
 fn is_color(cx: &Context, target: ExprId) -> bool {

@@ -28,9 +28,9 @@ pub fn check(cx: &Context, found: &mut Findings) {
                 (_, Some(1.0)) => false,
                 _ if cx.range(quotient).constant() == Some(0.0) => true,
                 (_, Some(_)) if !is_implicit && !is_whole_value(cx, expr, dividend) => false,
-                _ => !has_remainder(cx, dividend, divisor),
+                _ => true,
             };
-            if is_mistake {
+            if is_mistake && !has_remainder(cx, dividend, divisor) && !is_macro_argument(cx, dividend, divisor) {
                 let [dividend, divisor] = [cx.text(dividend, "a"), cx.text(divisor, "b")];
                 found
                     .report(cx.span(quotient), "this integer division drops its fraction before it becomes a float")
@@ -60,4 +60,11 @@ fn has_remainder(cx: &Context, dividend: ExprId, divisor: ExprId) -> bool {
         }
         _ => false,
     })
+}
+
+/// Whether a macro divides its constant argument, as those that unpack a character or a colour do.
+fn is_macro_argument(cx: &Context, dividend: ExprId, divisor: ExprId) -> bool {
+    let [argument, call] = [dividend, divisor].map(|side| cx.subject.sources.range(cx.span(side)));
+    cx.is_constant(dividend)
+        && argument.zip(call).is_some_and(|(it, call)| it != call && call.range.contains(&it.range.start))
 }

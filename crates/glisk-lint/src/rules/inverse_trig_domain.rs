@@ -41,7 +41,7 @@ fn is_cosine(cx: &Context, expr: ExprId) -> bool {
         (ExprKind::Negate(inner), _) => is_cosine(cx, inner),
         (ExprKind::Binary { op: Operator::Div, left, right }, _) => !cx.is_constant(right) && is_cosine(cx, left),
         (_, Some((Formula::Abs, args))) => is_cosine(cx, args[0]),
-        (_, Some((Formula::Max, args))) => args.iter().any(|&arg| is_cosine(cx, arg)),
+        (_, Some((Formula::Max, &[a, b]))) => is_cosine(cx, if cx.is_constant(a) { b } else { a }),
         (_, call) => matches!(call, Some((Formula::Dot, _))),
     }
 }

@@ -19,6 +19,7 @@ crate::support::cases! {
         "void f(inout float x) { x += 1.; } @ float y; f(y);" / "float whole; color = vec4(modf(u, whole)); color.x = whole;",
         "float g; void f() { g += u; } @ f();" / "float g; void f() { g += u; } @ g = 0.; f();",
         "float g; @ color = vec4(g); g = 1.;" / "float g; void f() { g = u; } @ f(); color = vec4(g);",
+        "float t; if (u > 0. && t > 0.) discard;" / "bool f(out float t) { t = u; return true; } @ float t; if (u > 0. && f(t)) color.x = t;",
         "color += vec4(u);" / "color = vec4(0); color += vec4(u);",
         "#version 430\nlayout(local_size_x = 8) in; shared uint count; @ atomicAdd(count, 1u);"
             / "#version 430\nlayout(local_size_x = 8) in; shared uint count; @ if (gl_LocalInvocationIndex == 0u) count = 0u; barrier(); atomicAdd(count, 1u);";
@@ -37,7 +38,7 @@ crate::support::cases! {
     non_uniform_derivative:
         "if (uv.x > 0.5) color = texture(image, uv);" / "if (u > 0.5) color = texture(image, uv);",
         "if (uv.x > 0.5) discard; color.x = fwidth(uv.y);" / "color.x = fwidth(uv.y); if (uv.x > 0.5) discard;",
-        "for (int i = 0; i < 4; i++) { color = texture(image, uv); if (color.a > 0.) break; }"
+        "for (int i = 0; i < 4; i++) { vec4 c = texture(image, uv); if (c.a > 0.) break; }"
             / "for (int i = 0; i < 4; i++) { if (uv.x > 0.) break; } color = texture(image, uv);",
         "vec4 f(vec2 p) { return texture(image, p); } @ if (uv.x > 0.) color = f(uv);"
             / "vec4 f(vec2 p, float k) { return k > 0. ? texture(image, p) : vec4(0); } @ color = f(uv, u);",

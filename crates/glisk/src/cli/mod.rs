@@ -16,6 +16,8 @@ mod sarif;
 mod scene;
 mod testing;
 mod texture;
+#[cfg(feature = "verify")]
+mod verify;
 
 use std::process::ExitCode;
 

@@ -4,6 +4,7 @@ mod dialect;
 mod fix;
 mod include;
 mod lints;
+mod reflect;
 mod shader;
 mod shadertoy;
 mod stage;
@@ -14,6 +15,7 @@ use glisk_sema::{CheckOptions, LinkOptions};
 use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, Target, Unit, rules};
 
 pub use self::fix::{Fixed, fix};
+pub use self::reflect::reflect;
 pub use self::shader::{Settings, Shader};
 pub use self::shadertoy::{ShadertoyChannel, ShadertoyOutput, ShadertoyPass};
 pub use self::stage::stage_of_path;

@@ -13,6 +13,7 @@ pub fn rules() -> Vec<&'static Rule> {
     let mut rules = [
         glisk_syntax::rules::ALL,
         glisk_sema::rules::ALL,
+        glisk_reflect::verify::rules::ALL,
         glisk_spirv::rules::ALL,
         run_rules::ALL,
         glisk_lint::Policy::RULES,

@@ -8,6 +8,7 @@ mod debug;
 mod explain;
 mod lsp;
 mod preview;
+mod reflect;
 mod render;
 mod run;
 mod test;
@@ -45,6 +46,8 @@ pub enum Command {
     Lsp(lsp::Args),
     /// Serves an editor over the Debug Adapter Protocol
     Dap,
+    /// Shows a program's inputs, uniforms and block layouts, or writes or checks host structs
+    Reflect(reflect::Args),
     /// Describes a rule that a message names, or lists them all
     Explain(explain::Args),
 }
@@ -56,6 +59,7 @@ impl Command {
             | Command::Bench(bench::Args { format, .. })
             | Command::Debug(debug::Args { format, .. })
             | Command::Run(run::Args { format, .. }) => *format,
+            Command::Reflect(args) => args.message_format(),
             _ => Default::default(),
         };
         let result = match self {
@@ -69,6 +73,7 @@ impl Command {
             Command::Preview(args) => preview::run(args),
             Command::Dap => dap::run(),
             Command::Lsp(args) => lsp::run(args),
+            Command::Reflect(args) => reflect::run(args),
             Command::Explain(args) => explain::run(args),
         };
         result.unwrap_or_else(|error| super::fail(error, format))

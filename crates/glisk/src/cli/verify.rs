@@ -1,0 +1,47 @@
+//! `glisk reflect --verify`
+
+use std::path::Path;
+
+use glisk::reflection::Reflection;
+use glisk::reflection::verify::{Unknown, rules, verify};
+use glisk::syntax::Sources;
+use glisk::{Error, Report, Result, Shader};
+
+use super::Status;
+use super::inputs::has_suffix;
+use super::output::{self, Format};
+
+/// `report` has the sources that `reflection` points into.
+pub fn run(path: &Path, shaders: &[Shader], reflection: &Reflection, report: Report, format: Format) -> Result<Status> {
+    let mut sources = Sources::clone(&report.sources);
+    let id = sources.add(path.to_string_lossy(), Shader::read(path)?.bytes);
+    let file = sources.file(id);
+    let explain = |Unknown { message, at }| Error::Invalid(format!("{}: {message}", sources.location_in(id, at.start)));
+    let host = if has_suffix(path, "rs") {
+        glisk_host::read_rust(&file.text).map_err(explain)?
+    } else {
+        glisk_host::read_c(&file.text)
+    };
+    let any_order = shaders.iter().any(|shader| shader.settings.levels.allows(&rules::HOST_MATRIX_ORDER));
+    let verdicts = verify(&reflection.blocks, &host, file, any_order).map_err(explain)?;
+    let names = || reflection.blocks.iter().map(|block| block.name.as_str());
+    if verdicts.is_empty() {
+        let names = if reflection.blocks.is_empty() { "none".into() } else { names().collect::<Vec<_>>().join(", ") };
+        return Err(Error::file(path, format!("no struct here is named like a block; the shader has {names}")));
+    }
+    if format == Format::Human {
+        for name in names().filter(|name| verdicts.iter().all(|verdict| verdict.name != *name)) {
+            output::print(&format!("{name}: no struct of this name\n"));
+        }
+        verdicts
+            .iter()
+            .filter(|it| it.difference.is_none())
+            .for_each(|it| output::print(&format!("{}: matches\n", it.name)));
+    }
+    let diagnostics: Vec<_> = verdicts.into_iter().filter_map(|verdict| verdict.difference).collect();
+    if diagnostics.is_empty() {
+        Ok(Status::Success)
+    } else {
+        Err(Error::Shader(Report { sources: sources.into(), diagnostics }))
+    }
+}

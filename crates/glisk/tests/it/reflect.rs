@@ -1,0 +1,134 @@
+//! `glisk reflect`
+
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+const SCENE: &str = "#version 450
+layout(location = 2) in vec3 position;
+layout(binding = 3) uniform sampler2D heights;
+struct Light { vec3 color; float range; };
+layout(std140, binding = 1) uniform Scene {
+    float time; vec3 eye; float type; mat3 turn; float weights[2]; bool self; Light lights[2];
+    layout(row_major) mat4x3 bone;
+};
+layout(std430) buffer Trail { uint count; vec2 points[]; };
+void main() { gl_Position = vec4(eye, 1); }
+";
+
+#[test]
+fn json_has_offsets_strides_and_bindings() {
+    let folder = Folder::with(&[("a.vert", SCENE)]);
+    let all: Value = serde_json::from_str(&folder.succeed("reflect a.vert --format json")).unwrap();
+    let column = |block: usize, key: &str| {
+        Value::from_iter(all["blocks"][block]["members"].as_array().unwrap().iter().map(|it| it[key].clone()))
+    };
+    assert_eq!(column(0, "offset"), json!([0, 16, 28, 32, 80, 112, 128, 160]));
+    assert_eq!(column(0, "array_stride"), json!([null, null, null, null, 16, null, 16, null]));
+    assert_eq!(column(0, "row_major"), json!([null, null, null, false, null, null, null, true]));
+    assert_eq!(column(1, "offset"), json!([0, 8]));
+    assert_eq!((&all["blocks"][0]["size"], &all["blocks"][0]["tighter"]["size"]), (&json!(208), &json!(192)));
+    assert_eq!((&all["inputs"][0]["location"], &all["samplers"][0]["binding"]), (&json!(2), &json!(3)));
+}
+
+#[test]
+fn a_file_of_declarations_is_drawn_with_its_padding() {
+    let folder = Folder::with(&[("a.glsl", "layout(std140) uniform A { float x; vec3 y; };")]);
+    let text = folder.succeed("reflect a.glsl");
+    assert!(text.contains("32 bytes, 16 of them padding") && text.contains("0 │       x       │░░░"), "{text}");
+    assert!(text.contains("16 bytes in the order y, x"), "{text}");
+}
+
+#[test]
+fn generated_rust_compiles_with_its_assertions() {
+    let folder = Folder::with(&[("a.vert", SCENE)]);
+    folder.succeed("reflect a.vert --format rust -o a.rs");
+    let text = String::from_utf8(folder.read("a.rs")).unwrap();
+    assert!(text.contains("offset_of!(Scene, r#type) == 28") && text.contains("pub self_: u32"), "{text}");
+    let mut rustc = std::process::Command::new("rustc");
+    rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings", "a.rs"]);
+    assert!(rustc.current_dir(folder.path("")).status().unwrap().success());
+}
+
+#[test]
+fn generated_c_and_typescript_follow_the_layout() {
+    let folder = Folder::with(&[("a.vert", &SCENE.replace("time", "delete"))]);
+    let c = folder.succeed("reflect a.vert --format c");
+    assert!(
+        c.contains("float delete_;") && c.contains("float turn[3][4];") && c.contains("offsetof(Scene, bone) == 160"),
+        "{c}"
+    );
+    let ts = folder.succeed("reflect a.vert --format ts");
+    assert!(ts.contains("setFloat32(at + 160 + 4 * $c + 16 * $r, value.bone[3 * $c + $r], true)"), "{ts}");
+}
+
+#[cfg(feature = "verify")]
+mod verify {
+    use super::*;
+
+    /// Checks each host source against the block `B`: its exit status, and a part of what is printed.
+    #[track_caller]
+    fn check(name: &str, cases: &[(&str, &str, i32, &str)]) {
+        for (members, host, status, message) in cases {
+            let shader =
+                format!("#version 450\nstruct L {{ vec3 at; float r; }};\nlayout(std140) uniform B {{ {members} }};");
+            let outcome =
+                Folder::with(&[("b.glsl", &shader), (name, host)]).run(&format!("reflect b.glsl --verify {name}"));
+            let text = outcome.stdout + &outcome.stderr;
+            assert!(outcome.status == *status && text.contains(message), "{host}\n{}: {text}", outcome.status);
+        }
+    }
+
+    #[test]
+    fn generated_structs_match() {
+        let folder = Folder::with(&[("a.vert", SCENE)]);
+        for (format, name) in [("rust", "a.rs"), ("c", "a.h")] {
+            folder.succeed(&format!("reflect a.vert --format {format} -o {name}"));
+            assert_eq!(folder.succeed(&format!("reflect a.vert --verify {name}")), "Scene: matches\nTrail: matches\n");
+        }
+    }
+
+    #[test]
+    #[rustfmt::skip]
+    fn c_and_cpp() {
+        check("b.hpp", &[
+            ("float t; vec3 eye;", "struct B { float t; glm::vec3 eye; };", 1, "`B.eye` has offset 4 in the host, but 16 in the shader"),
+            ("float t; vec3 eye;", "struct B { float t; float eye[3]; };", 1, "uint8_t _pad4[12];"),
+            ("float t; vec3 eye;", "struct B { float t; alignas(16) glm::vec3 eye; static int n; void f(); int g() { return 1; } };", 0, "B: matches"),
+            ("float t; vec3 eye;", "typedef struct { float t, pad0[3]; float eye[3], pad1; } B;", 0, "B: matches"),
+            ("float t; vec3 eye;", "#define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES\nusing namespace glm;\nstruct B { float t; vec3 eye; };", 0, "B: matches"),
+            ("vec3 eye; float t;", "struct B { glm::vec4 eye; float t; };", 1, "offset 16 in the host, but 12"),
+            ("float w[4];", "#define N (2 * 2)\nstruct B { float w[N]; };", 1, "array stride 4 in the host, but 16"),
+            ("float w[4];", "struct alignas(16) F { float v; }; constexpr int N = 4; struct B { std::array<F, N> w; };", 0, "B: matches"),
+            ("mat3 m;", "struct B { glm::mat3 m; };", 1, "matrix stride 12 in the host, but 16"),
+            ("mat3 m; mat4 n;", "struct B { glm::mat3x4 m; float n[16]; };", 0, "B: matches"),
+            ("layout(row_major) mat4 m;", "struct B { glm::mat4 m; };", 1, "host-matrix-order"),
+            ("bool on; vec4 c;", "struct B { bool on; alignas(16) glm::vec4 c; };", 1, "size 1 in the host, but 4"),
+            ("int n; vec4 c;", "struct B { float n; float c[4] __attribute__((aligned(16))); };", 1, "holds floats"),
+            ("L ls[2];", "struct L { glm::vec4 at; float r; }; struct B { L ls[2]; };", 1, "`B.ls.r` has offset 16"),
+            ("L ls[2];", "struct L { glm::vec3 at; float r; int extra; };", 1, "array stride 20"),
+            ("float t; double d;", "#pragma pack(push, 1)\nstruct B { float t; double d; };\n#pragma pack(pop)\n", 1, "offset 4"),
+            ("vec2 v;", "struct B { glm::vec2 v; };", 1, "size 8 in the host, but 16"),
+            ("vec4 c;", "struct B { Color c; };", 2, "does not know the layout of `Color`"),
+            ("vec4 c;", "struct B { vec4 c; };", 2, "does not know the layout of `vec4`"),
+            ("vec4 c;", "struct B { B c; };", 2, "contains itself"),
+            ("vec4 c;", "struct Other {};", 2, "no struct here is named like a block"),
+        ]);
+    }
+
+    #[test]
+    #[rustfmt::skip]
+    fn rust() {
+        check("b.rs", &[
+            ("float t; vec3 eyeAt;", "use glam::Vec3; #[repr(C)] struct B { t: f32, eye_at: Vec3 }", 1, "offset 4 in the host, but 16"),
+            ("float t; vec3 eyeAt;", "use glam::*; #[repr(C)] struct B { t: f32, eye_at: Vec3A }", 0, "B: matches"),
+            ("mat4 m; float t;", "#[repr(C, align(16))] struct B { m: [[f32; 4]; 4], seconds: f32 }", 0, "B: matches"),
+            ("mat3 m;", "#[repr(C)] struct B { m: glam::Mat3 }", 1, "pub m: [[f32; 4]; 3],"),
+            ("float w[2];", "const N: usize = 2; #[repr(C, align(16))] struct F(f32); #[repr(C)] struct B { w: [F; N] }", 0, "B: matches"),
+            ("vec4 a, b;", "struct B { a: [f32; 4], b: [f32; 4] }", 1, "no `#[repr(C)]`"),
+            ("vec4 a, b;", "#[repr(C)] struct B { a: [f32; 4] }", 1, "the host has no such field"),
+            ("vec4 a;", "use other::Vec4; #[repr(C)] struct B { a: Vec4 }", 2, "`other::Vec4`"),
+            ("vec4 a;", "struct B {", 2, "b.rs:1:"),
+        ]);
+    }
+}
