@@ -45,8 +45,6 @@ def random_block(rng, index):
         lines[0] = f"layout(offset = {32 * rng.randint(1, 4)}) {lines[0]}"
     if rng.random() < 0.15:
         lines[-1] = f"layout(align = {rng.choice([16, 32, 64])}) {lines[-1]}"
-    elif rng.random() < 0.1:
-        packing = "shared" if "offset" not in lines[0] else packing
     order = rng.choice(["", "", ", row_major"])
     storage = "buffer" if is_buffer else "uniform"
     return "".join(structs) + f"layout({packing}{order}) {storage} B{index} {{ {' '.join(lines)} }} b{index};\n", is_buffer

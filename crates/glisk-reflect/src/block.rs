@@ -88,7 +88,10 @@ pub struct Member {
 
 impl Block {
     pub(crate) fn of(types: &Types, block: &glisk_sema::Block) -> Block {
-        let (size, members) = (block.layout.size, members(types, block.ty, &block.layout, 0));
+        let members = members(types, block.ty, &block.layout, 0);
+        // A block is never padded past a `vec4`, even if it holds a `dvec4` (OpenGL 4.6, 7.6.2).
+        let align = block.layout.align.min(16);
+        let size = members.iter().map(|it| it.offset + it.size).max().unwrap_or(0).next_multiple_of(align);
         let is_placed =
             |member: &glisk_sema::Member| member.qualifiers.layout.offset.or(member.qualifiers.layout.align).is_some();
         let is_free = types.as_struct(block.ty).is_some_and(|it| !it.members.iter().any(is_placed));
@@ -112,7 +115,7 @@ impl Block {
             size,
             padding: size.saturating_sub(members.iter().map(Member::payload).sum()),
             used: block.used,
-            tighter: tighten(&members, block.layout.align).filter(|other| is_free && other.size < size),
+            tighter: tighten(&members, align).filter(|other| is_free && other.size < size),
             members,
         }
     }

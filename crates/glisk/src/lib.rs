@@ -42,8 +42,7 @@ pub mod spirv;
 
 pub use compile::{
     Checked, Compilation, Fixed, Settings, Shader, ShadertoyChannel, ShadertoyOutput, ShadertoyPass, check, fix,
-    is_unit_test,
-    reflect, stage_of_path,
+    is_unit_test, reflect, stage_of_path,
 };
 pub use error::{Error, Resource, Result};
 pub use glisk_lint as lint;

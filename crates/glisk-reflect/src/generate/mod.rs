@@ -72,7 +72,13 @@ enum Element {
 impl Field<'_> {
     /// What to say beside it, where its host type does not tell the whole story.
     fn remark(&self) -> String {
-        let Some(member) = self.member.filter(|member| member.numeric.is_some()) else { return String::new() };
+        let Some(member) = self.member.filter(|member| {
+            member
+                .numeric
+                .is_some_and(|it| !it.is_scalar() || it.scalar == Scalar::Bool || member.array_stride.is_some())
+        }) else {
+            return String::new();
+        };
         let order = if member.row_major == Some(true) { "row_major " } else { "" };
         let is_padded = member.payload() < member.size;
         format!(" // {order}{}{}", member.ty, if is_padded { ", with unused scalars after each vector" } else { "" })

@@ -168,7 +168,10 @@ impl Pair<'_> {
 /// The field for each member: that of the same name, or else the next that is left over.
 fn pair_up<'a>(members: &[Member], fields: &'a [PlacedField]) -> Vec<Option<&'a PlacedField>> {
     let mut exact: HashMap<_, _> = fields.iter().map(|field| (field.name.as_str(), field)).collect();
-    let mut pairs: Vec<_> = members.iter().map(|member| exact.remove(member.name.as_str())).collect();
+    let mut pairs: Vec<_> = members
+        .iter()
+        .map(|member| exact.remove(member.name.as_str()).or_else(|| exact.remove(format!("{}_", member.name).as_str())))
+        .collect();
     let mut loose: HashMap<_, _> =
         fields.iter().filter(|it| exact.contains_key(it.name.as_str())).map(|it| (plain(&it.name), it)).collect();
     for (pair, member) in pairs.iter_mut().zip(members).filter(|(pair, _)| pair.is_none()) {
