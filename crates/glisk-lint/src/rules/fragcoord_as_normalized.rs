@@ -62,7 +62,7 @@ pub fn check(cx: &Context, found: &mut Findings) {
 
 /// Whether more is subtracted from `expr` or it is divided, as in `(2.0 * xy - 1.0 - size) / size`.
 fn goes_on(cx: &Context, expr: ExprId) -> bool {
-    let continues = |other| matches!(cx.module[other].kind, ExprKind::Binary { op: Operator::Sub | Operator::Div, left, .. } if left == expr);
+    let continues = |other: ExprId| matches!(cx.module[other].kind, ExprKind::Binary { op: Operator::Sub | Operator::Div, left, .. } if left == expr);
     nearby(cx.module, expr).any(continues)
 }
 

@@ -49,10 +49,9 @@ impl Compilation {
             }
             found
                 .extend(checked.subject(&self.sources).into_iter().flat_map(|it| glisk_lint::lint_shader(it, &policy)));
-            // The user cannot change what glisk puts before a shader.
-            let is_own =
-                |span| self.sources.range(span).is_none_or(|at| self.sources.file(at.file).name != super::HOST_NAME);
-            found.retain(|found| is_own(found.span));
+            // The user cannot change what glisk puts around a shader, which has a name like `<Shadertoy>`.
+            let is_added = |file| file != loaded.file && self.sources.file(file).name.starts_with('<');
+            found.retain(|found| self.sources.range(found.span).is_none_or(|at| !is_added(at.file)));
         }
         checked.diagnostics.extend(found);
         checked.policy = Some(policy);

@@ -36,9 +36,6 @@ static WAIVABLE: [&Rule; 9] = [
     &rules::UNKNOWN_EXTENSION,
 ];
 
-/// What messages call the text that goes before a Shadertoy shader.
-const HOST_NAME: &str = "<Shadertoy>";
-
 /// Checks one shader, and runs the lints on it.
 pub fn check(shader: &Shader) -> Report {
     let mut compilation = Compilation::default();
@@ -184,7 +181,7 @@ impl Compilation {
         let settings = &loaded.shader.settings;
         let host = dialect
             .shadertoy
-            .map(|pass| self.sources.add(HOST_NAME, pass.prelude(dialect.own_uniforms.then_some(&loaded.code))));
+            .map(|pass| self.sources.add("<Shadertoy>", pass.prelude(dialect.own_uniforms.then_some(&loaded.code))));
         let options = Options {
             default_version: dialect.version,
             target: dialect.target,

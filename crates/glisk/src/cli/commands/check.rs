@@ -12,7 +12,6 @@ use crate::cli::config::FileConfig;
 use crate::cli::inputs::{LintArgs, Project, STACK_BYTES, SourceArgs, has_suffix, read_shader, walk};
 use crate::cli::output::{self, Format, count};
 use crate::cli::scene::shadertoy;
-use crate::cli::testing::unit::{is_unit_test, wrap};
 use crate::cli::{Status, fail};
 
 #[derive(clap::Args)]
@@ -184,7 +183,6 @@ impl Group {
         compilation.enable_lints();
         for (path, config) in &self.files {
             for shader in shaders_in(path)?.iter().flat_map(|shader| config.apply(shader)) {
-                let shader = if is_unit_test(path) { wrap(shader, None) } else { shader };
                 let checked = compilation.add(&shader);
                 if !config.variants.is_empty() && !shader.settings.defines.is_empty() {
                     let defines = shader.settings.defines.iter().map(|(name, body)| format!(" -D{name}={body}"));
