@@ -40,8 +40,8 @@ crate::support::cases! {
         "if (u > 0.) return; gl_FragDepth = u;" / "gl_FragDepth = gl_FragCoord.z; if (u > 0.) gl_FragDepth = u;",
         "gl_FragDepth = gl_FragCoord.z;" / "gl_FragDepth = u;";
     low_precision_range: "#version 300 es\nin mediump vec4 p; @ gl_Position = p;" / "#version 300 es\nin vec4 p; @ gl_Position = p;",
-        "#version 300 es\nout vec4 c; @ for (lowp int i = 0; i < 1000; i++) c = vec4(i);"
-            / "#version 300 es\nout vec4 c; @ for (mediump int i = 0; i < 1000; i++) c = vec4(i);";
+        "#version 300 es\nout highp vec4 c; @ for (lowp int i = 0; i < 1000; i++) c = vec4(i);"
+            / "#version 300 es\nout highp vec4 c; @ for (mediump int i = 0; i < 1000; i++) c = vec4(i);";
     unportable_precision: "color.x = fract(sin(u) * 43758.5453);" / "color.x = fract(sin(u) * 4.);";
     implementation_defined_layout: "uniform B { float x; }; @" / "layout(std140) uniform B { float x; }; @";
     block_binding: "layout(binding = 0) uniform A { float x; } a[2]; layout(binding = 1) uniform B { float y; }; @"
