@@ -13,7 +13,9 @@ impl Walker<'_> {
         match module[statement].kind {
             StmtKind::Block(list) => self.statements(&module[list]),
             StmtKind::Declare { variable, initializer } => {
-                *self.state.edit(variable) = Slot::new(Value::unknown(Inputs::UNKNOWN), 0);
+                // A ray query is set up by the first function that it is passed to.
+                let written = if module[variable].ty.opaque().is_some() { Parts::MAX } else { 0 };
+                *self.state.edit(variable) = Slot::new(Value::unknown(Inputs::UNKNOWN), written);
                 if let Some(source) = initializer {
                     self.expression(source);
                     let value = self.flow.values[source.index()].assigned_from(source);

@@ -205,7 +205,6 @@ fn initial_slot(module: &Module, variable: &Variable) -> Slot {
         _ => Value::unknown(Inputs::UNKNOWN),
     };
     let starts_unwritten = match variable.storage {
-        _ if variable.ty.opaque().is_some() => false,
         Storage::Local | Storage::Parameter(Direction::Out) => true,
         Storage::Global | Storage::Shared => module.main.is_some() && variable.value.is_empty(),
         Storage::Output => module.main.is_some() && !matches!(module.stage, Stage::TessControl | Stage::Mesh),
