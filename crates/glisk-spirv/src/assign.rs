@@ -121,7 +121,9 @@ pub fn assign_bindings(program: &mut Program) {
     }
     for module in program.stages.iter_mut().map(|stage| &mut stage.module) {
         for id in module.variables.ids() {
-            if let Some((sequence, count)) = binding_needs(module, &module[id]) {
+            if let Some((sequence, count)) =
+                binding_needs(module, &module[id]).filter(|_| module[id].qualifiers.layout.binding.is_none())
+            {
                 let binding =
                     *chosen.entry(key(&module[id])).or_insert_with(|| taken.entry(sequence).or_default().claim(count));
                 module.variables[id].qualifiers.layout.binding = Some(binding);

@@ -98,7 +98,12 @@ impl Emitter<'_> {
         self.name(id, &variable.name);
         self.decorate_own(id, variable);
         if self.types.as_block(variable.ty).is_none() {
-            self.decorate_qualifiers((id, None), &variable.qualifiers, builtin);
+            let mut qualifiers = variable.qualifiers;
+            // These are only promises, and SPIR-V takes them on no more than one level of arrays.
+            if self.types.dimensions(variable.ty).count() > 1 {
+                (qualifiers.memory.readonly, qualifiers.memory.writeonly) = (false, false);
+            }
+            self.decorate_qualifiers((id, None), &qualifiers, builtin);
         }
         match (builtin, variable.storage) {
             (Some(builtin), _) => {

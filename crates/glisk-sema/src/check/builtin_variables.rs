@@ -50,8 +50,11 @@ impl<'a> Checker<'a> {
             } else if let Some(matrix) = self.transposed_builtin(name, span) {
                 return Some(matrix);
             } else if short == "WorkGroupSize" && self.has(&WORKGROUP_SIZE) {
-                let Some(size) =
-                    self.module.layout.local_size.or((self.stage.is_none() || self.module.vulkan).then_some([1; 3]))
+                let Some(size) = self
+                    .module
+                    .layout
+                    .local_size
+                    .or((self.stage.is_none() || self.module.layout.local_size_ids != [None; 3]).then_some([1; 3]))
                 else {
                     return self.fail(
                         &rules::MISSING_LAYOUT,

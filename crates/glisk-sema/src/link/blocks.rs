@@ -27,9 +27,18 @@ pub fn naming(a: &Variable, b: &Variable, same: bool) -> Mismatch {
     differ(&a.name, &b.name, say).filter(|_| same || a.name.is_empty() || b.name.is_empty())
 }
 
+fn is_same_descriptor(a: &Variable, b: &Variable) -> bool {
+    let place = |variable: &Variable| {
+        let layout = variable.qualifiers.layout;
+        (variable.ty, variable.name.is_empty(), layout.set.unwrap_or(0), layout.binding, layout.push_constant)
+    };
+    place(a) == place(b)
+}
+
 impl Linker {
     pub(super) fn link_blocks(&mut self, program: &mut Program) {
         let mut known = FxHashMap::<_, (u32, Variable)>::default();
+        let vulkan = program.stages.iter().any(|stage| stage.module.vulkan);
         for stage in &mut program.stages {
             let module = &mut stage.module;
             let mut counts = [(0u32, Span::NONE); 2];
@@ -40,8 +49,17 @@ impl Linker {
                 {
                     continue;
                 }
-                let name = self.interface_name(variable);
+                let mut name = self.interface_name(variable);
+                // Vulkan matches no names, so two stages may give one name to different blocks.
+                if vulkan
+                    && known
+                        .get(&(name.clone(), variable.storage))
+                        .is_some_and(|(_, first)| !is_same_descriptor(first, variable))
+                {
+                    name = format!("{name}_{}", module.stage.suffix());
+                }
                 let index = match known.get(&(name.clone(), variable.storage)) {
+                    Some((index, _)) if vulkan => *index,
                     Some((index, first)) => {
                         self.match_block(&name, first, variable, module.version == Version::es(300));
                         *index
@@ -67,7 +85,9 @@ impl Linker {
                 self.check_limit(module.stage, what, count, limits::BLOCKS, span);
             }
         }
-        self.check_loose_names(program);
+        if !vulkan {
+            self.check_loose_names(program);
+        }
     }
 
     fn block(&mut self, name: String, variable: &Variable) -> Block {

@@ -74,9 +74,11 @@ impl Linker {
     ) {
         let spans = [old.span, new.span];
         // GLSL ES 100 minds precision only where both stages use the uniform.
-        let precise = module.version.is_es() && (module.version.number > 100 || (old.used && new.used));
+        let precise =
+            module.version.is_es() && !module.vulkan && (module.version.number > 100 || (old.used && new.used));
         let members = |a: &Member, b: &Member| compare::precision(&a.qualifiers, &b.qualifiers).filter(|_| precise);
         let qualifiers = compare::resource(a, &b)
+            .filter(|_| !module.vulkan)
             .or_else(|| compare::precision(a, &b).filter(|_| precise))
             .or_else(|| initial_values([&old.initial, &new.initial].map(|value| value.as_deref().unwrap_or_default())));
         if let Some(difference) = self

@@ -15,7 +15,8 @@ pub const STACK_BYTES: usize = 16 << 20;
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "Reading shaders")]
 pub struct SourceArgs {
-    /// The stage: vert, tesc, tese, geom, frag or comp [default: from the suffix, or else the content]
+    /// The stage: vert, tesc, tese, geom, frag, comp, task, mesh, rgen, rint, rahit, rchit, rmiss or rcall
+    /// [default: from the suffix, or else the content]
     #[arg(long)]
     pub stage: Option<Stage>,
     /// The API whose rules apply: opengl, webgl or vulkan

@@ -2,16 +2,31 @@
 
 use std::ptr::null;
 
-use glisk_sema::{Opaque, Storage};
+use glisk_sema::{Opaque, Scalar, Storage, Type};
 
 use super::fault;
 use super::gl::{self, Gl};
 use crate::spirv::{self, Environment, Module, Options};
 use crate::{Error, Program, Report, Result, Shader, Stage};
 
-/// One triangle that covers the screen.
-const SCREEN: &str = "#version 450
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }";
+/// A vertex shader for one triangle that covers the screen. As in the engine, each input runs from 0 to 1 across it.
+fn screen_shader(fragment: &glisk_sema::Module) -> Result<Shader> {
+    let (mut outputs, mut writes) = (String::new(), String::new());
+    for input in fragment
+        .variables
+        .items()
+        .iter()
+        .filter(|it| it.storage == Storage::Input && it.builtin.is_none() && it.is_used())
+    {
+        let Some(at) = input.qualifiers.layout.location.filter(|_| input.ty == Type::vector(Scalar::Float, 2)) else {
+            return Err(fault(format_args!("the input `{}` needs a vertex shader", input.name)));
+        };
+        outputs += &format!("layout(location = {at}) out vec2 v{at};");
+        writes += &format!("v{at} = uv;");
+    }
+    let body = "vec2 uv = 2 * vec2(gl_VertexID & 1, gl_VertexID >> 1); gl_Position = vec4(2 * uv - 1, 0, 1);";
+    Ok(Shader::new("screen.vert", format!("#version 450\n{outputs} void main() {{ {body} {writes} }}")))
+}
 
 /// The SPIR-V of each stage, with the bindings that the program's textures and buffers have.
 fn modules(program: &Program) -> Result<Vec<Module>> {
@@ -21,11 +36,8 @@ fn modules(program: &Program) -> Result<Vec<Module>> {
     }
     glisk_spirv::assign_locations(&mut linked);
     let mut modules = Vec::new();
-    if linked.stage(Stage::Vertex).is_none() {
-        if linked.stages.iter().any(|stage| stage.varyings.iter().any(|it| stage.module[it.input].is_used())) {
-            return Err(fault("the fragment shader has inputs, so it needs a vertex shader"));
-        }
-        modules = spirv::compile(&[Shader::new("screen.vert", SCREEN)], &options)?.modules;
+    if let Some(first) = linked.stages.first().filter(|first| first.module.stage != Stage::Vertex) {
+        modules = spirv::compile(&[screen_shader(&first.module)?], &options)?.modules;
     }
     for module in linked.stages.iter_mut().map(|stage| &mut stage.module) {
         for id in module.variables.ids() {

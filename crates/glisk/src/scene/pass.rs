@@ -196,9 +196,8 @@ impl ReadyPass {
         let discards =
             |stage: &LinkedStage| stage.module.stmts.iter().any(|(_, it)| matches!(it.kind, StmtKind::Discard));
         let leaves_gaps = geometry.is_some() || pass.program.interface().stages.iter().any(discards);
-        let mut view = pass.camera.place(bounds, width as f32 / height as f32);
+        let view = pass.camera.place(bounds, width as f32 / height as f32);
         if pass.program.is_vulkan() {
-            view.projection = super::vulkan::CLIP_SPACE * view.projection;
             super::vulkan::flip_textures(&mut pass.program)?;
         }
         let target = Framebuffer { depth, ..Framebuffer::new(&color) };
@@ -272,6 +271,8 @@ impl ReadyPass {
     /// At least `count` numbers for a uniform.
     fn values(&self, role: Role, count: usize, clock: Clock) -> Vec<f64> {
         let View { eye, view, projection } = self.view;
+        let projection =
+            if self.pass.program.is_vulkan() { super::vulkan::CLIP_SPACE * projection } else { projection };
         let matrix = match role {
             Role::Resolution => return vec![self.pass.size[0].into(), self.pass.size[1].into(), 1.0],
             Role::Time => return vec![clock.time],

@@ -2,6 +2,7 @@
 
 mod authors_tests;
 mod check;
+mod compile;
 mod dap;
 mod debug;
 mod determinism;
@@ -18,3 +19,4 @@ mod sanitizer;
 mod scenes;
 mod support;
 mod test;
+mod vulkan;

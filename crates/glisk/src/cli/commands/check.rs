@@ -154,7 +154,7 @@ pub fn is_shader(path: &Path) -> bool {
 
 /// The path without the suffixes that name its stage, if it can be one stage of several.
 pub fn stem(path: &Path) -> Option<PathBuf> {
-    stage_of_path(path).filter(|&stage| stage != Stage::Compute)?;
+    stage_of_path(path).filter(|&stage| stage < Stage::Compute)?;
     let stem = path.with_extension("");
     Some(if has_suffix(path, "glsl") { stem.with_extension("") } else { stem })
 }
