@@ -99,6 +99,7 @@ impl Emitter<'_> {
         self.decorate_own(id, variable);
         if self.types.as_block(variable.ty).is_none() {
             let mut qualifiers = variable.qualifiers;
+            qualifiers.invariant &= variable.storage == Storage::Output;
             // These are only promises, and SPIR-V takes them on no more than one level of arrays.
             if self.types.dimensions(variable.ty).count() > 1 {
                 (qualifiers.memory.readonly, qualifiers.memory.writeonly) = (false, false);

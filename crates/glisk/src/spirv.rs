@@ -104,7 +104,6 @@ pub fn compile(shaders: &[Shader], options: &Options) -> Result<Compiled> {
 ///     glisk::spirv::build("shaders", glisk::spirv::Environment::Vulkan(2))
 /// }
 /// ```
-#[expect(clippy::needless_doctest_main, reason = "the example is a whole build script")]
 pub fn build(path: impl AsRef<Path>, options: impl Into<Options>) -> Result<()> {
     let out = std::env::var_os("OUT_DIR")
         .ok_or_else(|| Error::Invalid("OUT_DIR is not set; call this from build.rs".into()))?;

@@ -66,7 +66,7 @@ fn sized(name: &str) -> Option<TypeName> {
     };
     let ty = match kind.len() {
         1 => family(shape, scalar)?.ty.numeric()?.with_scalar(scalar),
-        _ => Some(Type::scalar(scalar)).filter(|_| shape == "_t")?,
+        _ => (shape == "_t").then(|| Type::scalar(scalar))?,
     };
     Some(TypeName { ty, gate, reserved: NEVER })
 }
