@@ -103,7 +103,8 @@ def variables(members, prefix, shift):
 def main(glisk, count="1000", seed="1"):
     rng, driver, folder = random.Random(seed), Driver(), pathlib.Path(tempfile.mkdtemp())
     run = lambda *command: subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, cwd=folder).stdout
-    glisk, code, differing, compared = pathlib.Path(glisk).resolve(), {"rust": "", "c": "", "ts": ""}, 0, 0
+    glisk, code = pathlib.Path(glisk).resolve(), {"rust": "", "c": "", "ts": ""}
+    differing = compared = trimmed = 0
     shader = lambda declarations: f"#version 450\nlayout(local_size_x = 1) in;\n{declarations}void main() {{}}\n"
     blocks = [random_block(rng, index) for index in range(int(count))]
     for start in range(0, len(blocks), 25):
@@ -115,8 +116,11 @@ def main(glisk, count="1000", seed="1"):
             ours = dict(variables(block["members"], block["name"] + ".", 0))
             compared += len(theirs)
             wrong = {name: (ours.get(name), facts) for name, facts in theirs.items() if ours.get(name) != facts}
-            # A driver may round a block's size up.
-            if wrong or not theirs or -(-size // 16) != -(-block["size"] // 16):
+            # Mesa rounds every size up to 16, and leaves out the end padding of a last struct that holds a `dvec4`.
+            last, excess = block["members"][-1], -(-block["size"] // 16) * 16 - size
+            is_trimmed = excess > 0 and bool(last["members"]) and last["align"] == 32
+            trimmed += is_trimmed
+            if wrong or not theirs or excess and not is_trimmed:
                 differing += 1
                 print(text, (block["size"], size), list(wrong.items())[:2], sep="\n")
         for language, path in [("rust", "batch.rs"), ("c", "batch.h"), ("ts", "batch.ts")]:
@@ -124,7 +128,8 @@ def main(glisk, count="1000", seed="1"):
             code[language] += (folder / path).read_text().replace("#pragma once", "")
             if language != "ts":
                 run(glisk, "reflect", "batch.comp", "--verify", path)
-    print(f"{driver.glGetString(0x1F02).decode()}: {differing} of {count} blocks differ, in {compared} variables", flush=True)
+    print(f"{driver.glGetString(0x1F02).decode()}: {differing} of {count} blocks differ, in {compared} variables")
+    print(f"{trimmed} more have a smaller size there, without the padding that ends their last struct", flush=True)
     for language, path in [("rust", "all.rs"), ("c", "all.c"), ("ts", "all.mts")]:
         (folder / path).write_text(code[language])
     run("rustc", "--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings", "all.rs")

@@ -61,7 +61,7 @@ impl Walker<'_> {
 
     pub(super) fn control_by(&self, condition: ExprId) -> Control {
         let inputs = self.flow.values[condition.index()].inputs;
-        Control { inputs, cause: Some(condition).filter(|_| inputs != Inputs::NONE && inputs != Inputs::UNIFORM) }
+        Control { inputs, cause: (inputs != Inputs::NONE && inputs != Inputs::UNIFORM).then_some(condition) }
     }
 
     /// Walks `condition`, then `arm` for each way that it can go, and joins the two.

@@ -1,5 +1,5 @@
 use glisk_ops::{Formula, Operator};
-use glisk_sema::{ExprId, ExprKind};
+use glisk_sema::{ExprId, ExprKind, Type};
 
 use crate::context::{Context, Findings};
 use crate::tree::{formula, nearby, same, sides};
@@ -27,7 +27,10 @@ pub fn check(cx: &Context, found: &mut Findings) {
                 matches!(formula(cx.module, expr), Some((Formula::Sign | Formula::Step, args)) if args.iter().any(|&arg| same(cx.module, arg, x)))
             }
         };
-        if is_slope || nearby(cx.module, call).any(tests_sign) {
+        // In the half-angle formula the divisor is `length + x`, which is never negative.
+        let is_length = |&side: &ExprId| matches!(formula(cx.module, side), Some((Formula::Sqrt | Formula::Length, _)));
+        let is_half_angle = sides(cx.module, x, Operator::Add).is_some_and(|terms| terms.iter().any(is_length));
+        if is_slope || is_half_angle || cx.module[call].ty != Type::FLOAT || nearby(cx.module, call).any(tests_sign) {
             continue;
         }
         let (y, x) = (cx.text(y, "y"), cx.text(x, "x"));

@@ -21,21 +21,20 @@ pub fn check(cx: &Context, found: &mut Findings) {
             ExprKind::Builtin { function, args, .. } => match (function, &module[args]) {
                 (Builtin::Texture(lookup), &[sampler, at, ..]) => {
                     let texture = module[sampler].ty.opaque().and_then(|opaque| opaque.texture());
-                    Some(at).filter(|_| {
-                        lookup.access != Access::Fetch && texture.is_some_and(|it| it.dimension == Dimension::D2)
-                    })
+                    (lookup.access != Access::Fetch && texture.is_some_and(|it| it.dimension == Dimension::D2))
+                        .then_some(at)
                 }
                 (Builtin::Formula(Formula::Mix), &[_, _, weight]) => Some(weight),
-                (Builtin::Formula(Formula::Smoothstep), &[_, high, x]) => Some(x).filter(|_| is_fraction(high)),
+                (Builtin::Formula(Formula::Smoothstep), &[_, high, x]) => is_fraction(high).then_some(x),
                 (Builtin::Formula(Formula::Step), &[edge, x]) => {
-                    Some(x).filter(|_| is_fraction(edge) && cx.range(edge).high.at <= 0.5)
+                    (is_fraction(edge) && cx.range(edge).high.at <= 0.5).then_some(x)
                 }
                 _ => None,
             },
             // The first pixel's centre is at 0.5, so `< 0.9` is a way to pick it.
             ExprKind::Binary { op: Operator::Lt | Operator::Gt | Operator::Le | Operator::Ge, left, right } => {
                 let below_centre = |limit| limit > 0.0 && limit <= 0.5;
-                Some(left).filter(|_| cx.constant(right).is_some_and(below_centre))
+                cx.constant(right).is_some_and(below_centre).then_some(left)
             }
             ExprKind::Binary { op: Operator::Sub, left, right }
                 if cx.constant(right) == Some(1.0) && !goes_on(cx, expr) =>

@@ -39,7 +39,7 @@ fn builtin(cx: &Context, expr: ExprId) -> Option<(&'static str, Vec<ExprId>)> {
         return same(module, a, b).then_some(form);
     }
     if let Some(ends) = call(expr, Formula::Length).and_then(|args| sides(module, args[0], Operator::Sub)) {
-        return Some(("distance", ends.into())).filter(|_| module[ends[0]].ty == module[ends[1]].ty);
+        return (module[ends[0]].ty == module[ends[1]].ty).then(|| ("distance", ends.into()));
     }
     either_way(expr, Operator::Add).find_map(|[first, second]| {
         either_way(second, Operator::Mul).find_map(|[b, t]| {

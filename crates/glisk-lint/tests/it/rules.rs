@@ -20,7 +20,7 @@ crate::support::cases! {
         "float c = dot(normalize(normal), normalize(normal.yzx)); color.x = asin(c);" / "color.x = asin(sin(u));",
         "color.x = asin(2. * sin(u));" / "float c = dot(normal, normal.yzx); if (abs(c) < 1.) color.x = acos(c);";
     atan_loses_quadrant: "color.x = atan(uv.y / uv.x);" / "color.x = atan(uv.y, uv.x);",
-        "float slope = uv.y / uv.x; color.x = atan(slope);" / "color.x = atan(uv.y / length(uv));";
+        "float slope = uv.y / uv.x; color.x = atan(slope);" / "color.x = atan(uv.y / length(uv)) + atan(uv.y / (length(uv) + uv.x));";
     angle_in_degrees: "color.x = sin(90.);" / "color.x = sin(radians(90.)) + sin(u * 90.);",
         "float f(float a) { return cos(a); } @ color.x = f(45.);" / "color.x = cos(3.);";
     smoothstep_edge_order: "color.x = smoothstep(1., 0., u);" / "color.x = smoothstep(0., 1., u);",

@@ -37,7 +37,7 @@ pub fn fix(variants: &[Shader]) -> Fixed {
         let is_move = |target: &Version| Some(*target) == shader.settings.portable_to;
         match outcome {
             Ok(changed) => fixed.moved_to = fixed.moved_to.or(target.filter(is_move).filter(|_| changed)),
-            Err(report) => fixed.obstacles = Some(report).filter(|_| target.as_ref().is_some_and(is_move)),
+            Err(report) => fixed.obstacles = target.as_ref().is_some_and(is_move).then_some(report),
         }
         for _ in 0..ROUNDS {
             if !fixed.attempt(shader, variants, safe_fixes).unwrap_or(false) {
