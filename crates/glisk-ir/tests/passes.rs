@@ -127,3 +127,25 @@ fn a_uniform_branch_stays_as_it_is() {
 fn text_that_is_no_function_is_refused() {
     assert_eq!("v0:word = add.float 1.0".parse::<Function>().unwrap_err(), "cannot read `v0:word = add.float 1.0`");
 }
+
+#[test]
+fn a_loop_that_computes_nothing_goes_only_if_it_ends() {
+    let counting_by = |step| {
+        format!(
+            "scope l0 {{
+                v0:word = loop l1 0 {{
+                    v1:bool = lt.int v0 5000
+                    if l2 v1 {{
+                        jump l2
+                    }} else {{
+                        jump l0
+                    }}
+                    v2:word = add.uint v0 {step}
+                    jump l1 v2
+                }}
+            }}"
+        )
+    };
+    check(passes::optimize, &counting_by(1), "");
+    check(passes::optimize, &counting_by(-1), &counting_by(-1));
+}

@@ -130,8 +130,10 @@ impl<'a> Draw<'a> {
         let plain =
             key.corners == 3 && extent.layers == 1 && !(key.polygon_offset || key.depth_clamp || key.alpha_to_coverage);
         let opaque = key.stencil.is_none() && state.colors.iter().all(|color| color.blend.is_none());
+        // A probe must see the fragments that later ones hide.
+        let unseen = pass.program.instruments().probe.is_none();
         let nearest_wins = |test: &DepthTest| {
-            test.write && plain && opaque && pass.stage(Stage::Fragment).is_none_or(fragment::only_colors)
+            test.write && plain && opaque && unseen && pass.stage(Stage::Fragment).is_none_or(fragment::only_colors)
         };
         let depth_sign =
             key.depth.map(|(_, test)| test).filter(nearest_wins).and_then(|test| DepthPlane::sign(test.compare));

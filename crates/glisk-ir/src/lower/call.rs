@@ -3,8 +3,8 @@
 use super::expr::converted;
 use super::place::Place;
 use super::{Frame, Lowering, Result, Scalars, assign, read};
-use crate::Site;
-use glisk_sema::{Direction, Expr, ExprId, FunctionId, Storage, Type, VariableId};
+use crate::{Site, with_stack};
+use glisk_sema::{Direction, Expr, ExprId, FunctionId, Module, StmtId, StmtKind, Storage, Type, VariableId};
 
 /// An evaluated argument.
 enum Argument<'a, 'p> {
@@ -23,7 +23,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
         let evaluated: Vec<Argument> = evaluated.collect::<Result<_>>()?;
         let result = self.variables(function.result);
         // Until the function's own scope opens, nothing jumps.
-        let frame = Frame { call, result, on_return: self.end, on_break: self.end, on_continue: self.end };
+        let frame = Frame { call, result, on_return: None, on_break: self.end, on_continue: self.end };
         let caller = self.frame.replace(frame);
         for (&parameter, argument) in function.parameters.iter().zip(&evaluated) {
             match argument {
@@ -31,9 +31,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
                 Argument::Copied { value, .. } => self.declare(parameter, value.as_deref()),
             }
         }
-        self.frame().on_return = self.b.begin_scope();
-        function.body.map(|body| self.stmt(body)).transpose()?;
-        self.b.end();
+        function.body.map(|body| self.body(body)).transpose()?;
         let result = std::mem::replace(&mut self.frame, caller).map(|frame| read(&frame.result));
 
         for ((&parameter, argument), &arg) in function.parameters.iter().zip(&evaluated).zip(args) {
@@ -45,6 +43,15 @@ impl<'a, 'p> Lowering<'a, 'p> {
             }
         }
         Ok(result.unwrap_or_default())
+    }
+
+    /// Opens a scope only for an early `return`, because a scope hides from the caller how its results were computed.
+    fn body(&mut self, body: StmtId) -> Result<()> {
+        if !returns_early(self.module, body, true) {
+            return self.stmt(body);
+        }
+        self.frame().on_return = Some(self.b.begin_scope());
+        self.stmt(body).map(|()| self.b.end())
     }
 
     fn argument(&mut self, parameter: VariableId, arg: ExprId) -> Result<Argument<'a, 'p>> {
@@ -74,4 +81,19 @@ impl<'a, 'p> Lowering<'a, 'p> {
         }
         Ok(read(&result))
     }
+}
+
+/// Whether the statement holds a `return`, other than the one that ends the function.
+fn returns_early(module: &Module, id: StmtId, ends_function: bool) -> bool {
+    let returns = |&id: &StmtId| returns_early(module, id, false);
+    with_stack(|| match module[id].kind {
+        StmtKind::Return(_) => !ends_function,
+        StmtKind::Block(stmts) => module[stmts]
+            .split_last()
+            .is_some_and(|(&last, rest)| rest.iter().any(returns) || returns_early(module, last, ends_function)),
+        StmtKind::If { then, otherwise, .. } => returns(&then) || otherwise.iter().any(returns),
+        StmtKind::Switch { cases, .. } => module[cases].iter().flat_map(|case| &module[case.body]).any(returns),
+        StmtKind::Loop { body, .. } => returns(&body),
+        _ => false,
+    })
 }

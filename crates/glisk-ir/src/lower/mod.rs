@@ -131,7 +131,8 @@ struct Lowering<'a, 'p> {
 struct Frame<'a> {
     call: Site,
     result: Vec<Var<'a>>,
-    on_return: Exit,
+    /// None where a `return` can only be the last statement.
+    on_return: Option<Exit>,
     on_break: Exit,
     on_continue: Exit,
 }

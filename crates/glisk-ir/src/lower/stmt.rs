@@ -43,7 +43,7 @@ impl<'a, 'p> Lowering<'a, 'p> {
                     let value = self.noted(value, Purpose::Return)?;
                     assign(&self.frame().result, &value);
                 }
-                self.b.jump(self.frame().on_return);
+                self.frame().on_return.inspect(|&exit| self.b.jump(exit));
             }
         }
         Ok(())

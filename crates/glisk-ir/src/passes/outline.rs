@@ -147,7 +147,7 @@ impl<'f> Walk<'f> {
         for (i, merged) in region.merged.iter().enumerate() {
             self.sources[merged.index()] = Some(Source::Region(region, i));
         }
-        let start = if is_loop { 0 } else { u32::MAX };
+        let start = if is_loop && !super::trips::is_counted(self.function, region) { 0 } else { u32::MAX };
         let reach = region.blocks().iter().fold(start, |reach, block| reach.min(self.block(block, depth)));
         let stmts = region.blocks().iter().flat_map(|block| &block.stmts);
         self.outline.regions[region.label.index()].work = stmts.map(|s| self.outline.work(self.function, s)).sum();

@@ -3,12 +3,14 @@
 
 use super::sink::departures;
 use super::trips::count_trips;
-use super::{Copier, Outline, Pass};
+use super::{Copier, Divergence, Outline, Pass};
 use crate::{Block, Builder, Code, Exit, Flow, Function, Mode, Region, Stmt, Storage, Value, Var};
 use glisk_ops::{Kind, Num};
 
 /// The most instructions that a loop may grow to by unrolling.
-const MAX_UNROLLED: u32 = 800;
+const MAX_UNROLLED: u32 = 320;
+/// The same, for a loop of which much would then fold or be hoisted.
+const MAX_UNROLLED_TO_FOLD: u32 = 1000;
 /// The most instructions in both arms of an `If` that becomes selects.
 const MAX_FLATTENED: u32 = 6;
 /// The most words of an array that becomes variables.
@@ -29,9 +31,15 @@ pub fn expand(function: &Function) -> Function {
 
 /// Does what [`expand`] does, and makes the function faster without changing any result.
 pub fn optimize(function: &Function) -> Function {
-    let first = simplify(function, &[]);
-    let fixed = fixed_locals(&first);
-    if fixed.contains(&true) { simplify(&first, &fixed) } else { first }
+    let (mut simpler, mut has_short_loops) = simplify(function, &[], None);
+    // Loops have shrunk by what was hoisted, and unrolling them can make an array's indices constant.
+    for _ in 0..2 {
+        let fixed = fixed_locals(&simpler);
+        if std::mem::take(&mut has_short_loops) || fixed.contains(&true) {
+            simpler = simplify(&simpler, &fixed, Some(Divergence::new(&simpler))).0;
+        }
+    }
+    simpler
 }
 
 fn zeroing<'a>(function: &'a Function, b: &'a Builder) -> Copier<'a> {
@@ -59,15 +67,24 @@ fn fixed_locals(function: &Function) -> Vec<bool> {
     fixed.into_iter().map(|fixed| fixed == Some(true)).collect()
 }
 
-fn simplify(function: &Function, promote: &[bool]) -> Function {
+/// Also gives whether it left a loop that might be worth unrolling after all.
+fn simplify(function: &Function, promote: &[bool], divergence: Option<Divergence>) -> (Function, bool) {
     let b = Builder::rewriting(function, Mode::Optimize);
     let variables = |(storage, &promote): (&Storage, _)| match storage {
         &Storage::Local(words) if promote => (0..words).map(|_| b.var(b.uint(0))).collect(),
         _ => Vec::new(),
     };
     let promoted = function.memories.iter().zip(promote).map(variables).collect();
-    Simplify { copier: zeroing(function, &b), promoted, sunk: Vec::new() }.run();
-    b.finish()
+    let mut has_short_loops = false;
+    Simplify {
+        copier: zeroing(function, &b),
+        promoted,
+        divergence,
+        sunk: Vec::new(),
+        has_short_loops: &mut has_short_loops,
+    }
+    .run();
+    (b.finish(), has_short_loops)
 }
 
 struct Simplify<'a> {
@@ -76,6 +93,9 @@ struct Simplify<'a> {
     promoted: Vec<Vec<Var<'a>>>,
     /// The arms that are being moved behind their loops.
     sunk: Vec<Sunk<'a>>,
+    /// Known once built-ins are expanded.
+    divergence: Option<Divergence>,
+    has_short_loops: &'a mut bool,
 }
 
 struct Sunk<'a> {
@@ -167,11 +187,33 @@ impl<'a> Simplify<'a> {
         }
     }
 
+    /// About how many instructions of a loop's body depend on the turn but not on the lane.
+    fn foldable(&self, body: &Block) -> u32 {
+        let (Some(divergence), mut size) = (&self.divergence, 0) else { return 0 };
+        body.walk(&mut |stmt| {
+            if let Stmt::Inst(value) = stmt
+                && let inst = &self.copier.source[*value]
+                && !divergence.is_varying(if inst.code.memory().is_some() { inst.args[0] } else { *value })
+            {
+                size += self.copier.outline.work(self.copier.source, stmt).size;
+            }
+        });
+        size
+    }
+
     /// Writes out every turn of a short loop. Its exit test folds in each, so the loop itself is never reached.
     fn peel(&mut self, region: &'a Region, body: &'a Block) {
         let work = self.copier.outline.inside(region.label);
-        let most = if work.has_loop { 0 } else { MAX_UNROLLED / work.size.max(1) };
-        for _ in 0..count_trips(&self.copier, region, most).unwrap_or(0) {
+        let is_foldable = !work.has_loop && work.size <= MAX_UNROLLED_TO_FOLD && 5 * self.foldable(body) >= work.size;
+        let most = if is_foldable { MAX_UNROLLED_TO_FOLD } else { MAX_UNROLLED } / work.size.max(1);
+        let Some(trips) = count_trips(&self.copier, region, if work.has_loop { most } else { 8 * most }) else {
+            return;
+        };
+        if work.has_loop || trips > most + 1 {
+            *self.has_short_loops = true;
+            return;
+        }
+        for _ in 0..trips {
             if self.copier.b.is_reachable() {
                 self.copier.merge(region);
                 self.block(body);

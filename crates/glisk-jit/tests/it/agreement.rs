@@ -34,3 +34,17 @@ fn batches_compute_what_single_lanes_do() {
 fn derivatives_and_votes_do_not_reveal_the_lane_count() {
     check(true);
 }
+
+#[test]
+fn moving_an_expression_into_a_function_keeps_its_rounding() {
+    let bits = |step: &str| {
+        let text = format!(
+            "#version 330\nout vec4 color;\nfloat real(vec2 z) {{ return z.x * z.x - z.y * z.y; }}
+            void main() {{ vec2 z = gl_FragCoord.xy / 7.0; color = vec4({step} + z.y); }}"
+        );
+        reference::shade(&lower(&text).unwrap().0)
+    };
+    let [x, y] = [6.0f32 / 7.0, 5.0 / 7.0];
+    assert!(bits("real(z)").contains(&((x * x + y) - y * y).to_bits()));
+    assert_eq!(bits("real(z)"), bits("(z.x * z.x - z.y * z.y)"));
+}
