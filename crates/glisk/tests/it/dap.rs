@@ -137,14 +137,14 @@ fn breakpoints_conditions_and_variables() {
     let wishes = json!([{ "line": 10, "condition": "i == 3" }, { "line": 12 }, { "line": 14, "condition": "x >" }, { "line": 99 }]);
     let set = debugger.set("a b.frag", wishes);
     assert_eq!([0, 1, 2, 3].map(|at| set[at]["line"].as_u64()), [Some(10), Some(13), None, None]);
-    debugger.set("root.glsl", json!([{ "line": 3, "condition": "x < scale * 4.0", "hitCondition": "1" }]));
+    debugger.set("root.glsl", json!([{ "line": 3, "condition": "x < gl_FragCoord.x - 1.5", "hitCondition": "1" }]));
     // The session goes on with the text that it started with.
     debugger.folder.write("root.glsl", "broken");
 
     assert_eq!(debugger.go("configurationDone"), "breakpoint root:3 main:10");
     assert_eq!(debugger.scope(2, "Locals"), [format!("r = {:?}", 7.5f32.sqrt()), "x = 7.5".into()]);
     assert_eq!(debugger.scope(1, "Locals"), ["i = 2".into(), format!("sum = {:?}", 8.5f32.sqrt()), "x = 9.5".into()]);
-    assert_eq!(debugger.evaluate("root(x + 1.5) * scale"), "6.0");
+    assert_eq!(debugger.ask("evaluate", json!({ "expression": "root(x - 0.5) * scale", "frameId": 1 }))["result"], "6.0");
     assert_eq!(debugger.evaluate("gl_FragCoord.xy"), "vec2(9.5, 1.5)");
     assert_eq!(debugger.evaluate("sum"), "no variable is named `sum`");
     assert_eq!(debugger.go("continue"), "breakpoint main:10");
