@@ -35,20 +35,33 @@ const TAKEN: &str = "texture textureLod textureProj textureGrad textureSize texe
     tanh inverse transpose determinant outerProduct modf isnan isinf layout smooth flat centroid sample patch filter \
     buffer shared uint common active partition resource precise coherent restrict readonly writeonly";
 
+fn is_legacy(name: &str) -> bool {
+    matches!(name, "attribute" | "varying" | "gl_FragColor" | "gl_FragData" | "gl_FragDepthEXT")
+        || lookup(name).is_some()
+}
+
+/// Most files have none, and searching for how they begin is far quicker than splitting the text into words.
+fn may_have_legacy_name(text: &str) -> bool {
+    let is_at = |at: usize| pieces(&text[at..]).next().is_some_and(|(_, word)| is_legacy(&text[at..][word]));
+    let starts = ["attribute", "varying", "gl_Frag", "texture", "shadow"];
+    starts.iter().any(|start| memchr::memmem::find_iter(text.as_bytes(), start).any(is_at))
+}
+
 /// The legacy names in the shader's own file, for a move to `target`.
 pub fn names<'a>(subject: Subject<'a>, target: Version) -> Vec<LegacyName<'a>> {
     let Subject { sources, unit, module, .. } = subject;
     let file = sources.file(unit.file);
     let text = &*file.text;
+    let is_moving = module.version != target;
+    if !is_moving && !may_have_legacy_name(text) {
+        return Vec::new();
+    }
     let words: Vec<_> = pieces(text).filter(|(piece, _)| *piece != Piece::Comment).map(|(_, range)| range).collect();
     let word = |index: usize| words.get(index).map_or("", |range| &text[range.clone()]);
-    let is_moving = module.version != target;
     let mut uses = BTreeMap::<&str, Vec<usize>>::new();
     for index in 0..words.len() {
         let name = word(index);
-        let is_legacy = matches!(name, "attribute" | "varying" | "gl_FragColor" | "gl_FragData" | "gl_FragDepthEXT")
-            || lookup(name).is_some();
-        if is_legacy || is_moving && (ABSORBED.contains(&name) || TAKEN.split_whitespace().any(|it| it == name)) {
+        if is_legacy(name) || is_moving && (ABSORBED.contains(&name) || TAKEN.split_whitespace().any(|it| it == name)) {
             uses.entry(name).or_default().push(index);
         }
     }
