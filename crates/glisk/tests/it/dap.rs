@@ -144,7 +144,10 @@ fn breakpoints_conditions_and_variables() {
     assert_eq!(debugger.go("configurationDone"), "breakpoint root:3 main:10");
     assert_eq!(debugger.scope(2, "Locals"), [format!("r = {:?}", 7.5f32.sqrt()), "x = 7.5".into()]);
     assert_eq!(debugger.scope(1, "Locals"), ["i = 2".into(), format!("sum = {:?}", 8.5f32.sqrt()), "x = 9.5".into()]);
-    assert_eq!(debugger.ask("evaluate", json!({ "expression": "root(x - 0.5) * scale", "frameId": 1 }))["result"], "6.0");
+    assert_eq!(
+        debugger.ask("evaluate", json!({ "expression": "root(x - 0.5) * scale", "frameId": 1 }))["result"],
+        "6.0"
+    );
     assert_eq!(debugger.evaluate("gl_FragCoord.xy"), "vec2(9.5, 1.5)");
     assert_eq!(debugger.evaluate("sum"), "no variable is named `sum`");
     assert_eq!(debugger.go("continue"), "breakpoint main:10");
@@ -187,7 +190,7 @@ fn a_shadertoy_shader_shows_only_its_own_code() {
     assert_eq!(debugger.go("configurationDone"), "entry mainImage:2");
     assert_eq!(debugger.evaluate("iResolution.x + p.x"), "19.5");
     assert_eq!(debugger.go("continue"), "end mainImage:4");
-    assert_eq!(debugger.evaluate("a"), "3.5");
+    assert_eq!([debugger.evaluate("a"), debugger.evaluate("c.x * 2.0")], ["3.5", "7.0"]);
 }
 
 #[test]

@@ -47,7 +47,10 @@ impl Breakpoint {
 /// Which of the values from [`Recording::evaluate`] belongs to the stop at which a line begins.
 pub fn value_at<'v>(values: &'v [(usize, Value)], timeline: &Timeline, stop: usize) -> Option<&'v Value> {
     let (here, later) = timeline.stops[stop..].split_first()?;
-    let is_loop = matches!(timeline.statements.get(&here.line)?.kind, StmtKind::Loop { .. });
+    let is_loop = match timeline.statements.get(&here.line)?.kind {
+        StmtKind::Block(_) => return values.last().map(|(_, value)| value),
+        kind => matches!(kind, StmtKind::Loop { .. }),
+    };
     let next = later.iter().find(|next| next.resumes.is_none() && next.calls.len() <= here.calls.len());
     // A loop's body begins only after the steps of its header.
     let last = if is_loop { next?.step } else { here.step };

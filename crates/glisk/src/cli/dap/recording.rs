@@ -145,7 +145,7 @@ impl Recording {
     }
 
     /// The values that `expression` has each time `statement` is about to run, each with how many steps of the
-    /// recording came before. For a loop, they are those at the start of each turn.
+    /// recording came before. For a loop, they are those at the start of each turn, and for a block at its end.
     pub fn evaluate(&self, expression: &str, statement: &Stmt) -> Result<Vec<(usize, Value)>> {
         let (at, text, inserted) = self.splice(expression, statement).ok_or_else(|| Error::Invalid(NO_VALUE.into()))?;
         let (name, mut texts) = (&self.sources().file(at.file).name, self.texts());
@@ -176,8 +176,12 @@ impl Recording {
 
     /// A file's text with the expression as a statement of its own, and where in that text it is.
     fn splice(&self, expression: &str, statement: &Stmt) -> Option<(FileRange, String, Range<usize>)> {
-        let statement = if let StmtKind::Loop { body, .. } = statement.kind { &self.module()[body] } else { statement };
-        let at = self.sources().range(statement.span)?;
+        let mut at = self.sources().range(statement.span)?;
+        match statement.kind {
+            StmtKind::Loop { body, .. } => at = self.sources().range(self.module()[body].span)?,
+            StmtKind::Block(_) => at.range = at.range.end - 1..at.range.end - 1,
+            _ => {}
+        }
         let text = &self.sources().file(at.file).text;
         // Braces keep it under an `if` that has none, but would end a declaration's scope.
         let [open, close] = if let StmtKind::Declare { .. } = statement.kind { ["", ""] } else { ["{", "}"] };

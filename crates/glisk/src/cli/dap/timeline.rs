@@ -25,7 +25,7 @@ pub struct Stop {
 pub struct Timeline {
     /// The last is at the end of the entry point.
     pub stops: Vec<Stop>,
-    /// The first statement that computes something on each line that has one.
+    /// The first statement that computes something on each line that has one. On the last line, the whole body.
     pub statements: BTreeMap<Line, Stmt>,
 }
 
@@ -44,7 +44,10 @@ impl Timeline {
             }
         }
         let mut stops = builder.stops;
-        stops.extend(end(&stops, module, sources, steps.len()));
+        if let Some((stop, body)) = end(&stops, module, sources, steps.len()) {
+            lines.statements.entry(stop.line).or_insert(body);
+            stops.push(stop);
+        }
         Timeline { stops, statements: lines.statements }
     }
 
@@ -60,13 +63,14 @@ impl Timeline {
     }
 }
 
-/// The closing brace of the outermost function that is the user's own.
-fn end(stops: &[Stop], module: &Module, sources: &Sources, step: usize) -> Option<Stop> {
+/// The closing brace of the outermost function that is the user's own, and that function's body.
+fn end(stops: &[Stop], module: &Module, sources: &Sources, step: usize) -> Option<(Stop, Stmt)> {
     let calls = stops.iter().map(|stop| &stop.calls).min_by_key(|calls| calls.len())?.clone();
     let name = calls.last().map_or("main", |call| &call.function);
     let body = module.functions.items().iter().filter(|function| function.name == name).find_map(|it| it.body)?;
     let at = sources.range(module[body].span)?;
-    Some(Stop { step, line: (at.file, sources.file(at.file).line_of(at.range.end)), calls, resumes: None })
+    let line = (at.file, sources.file(at.file).line_of(at.range.end));
+    Some((Stop { step, line, calls, resumes: None }, module[body]))
 }
 
 #[derive(Default)]
