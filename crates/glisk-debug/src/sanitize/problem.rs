@@ -44,7 +44,8 @@ macro_rules! problems {
 }
 
 problems! {
-    NonFinite NON_FINITE_OUTPUT Floats, [] "this makes a NaN or an infinity" "";
+    NonFinite NON_FINITE_OUTPUT Floats, [] "a NaN or an infinity starts here"
+        "if nothing here overflows or divides by zero, it came from an earlier stage, a uniform, a buffer or a texture";
     Unwritten UNINITIALIZED_READ Site("it comes from here"), [] "this uses a value that was never written"
         "initialize it where it is declared";
     UnwrittenShared UNINITIALIZED_READ Integers, [] "this reads shared memory that the workgroup has not written"

@@ -77,11 +77,12 @@ impl<'a> Shape<'a> {
         self.head.iter().copied().chain(tail)
     }
 
-    /// Reads `.npy`, `.json`, or with any other suffix, the bytes as they are.
+    /// Reads `.npy`, `.json` (as for `-`), or with any other suffix, the bytes as they are.
     pub fn read(&self, path: &Path) -> Result<Buffer> {
+        refuse_tables(path)?;
         let bytes = if has_suffix(path, "npy") {
             self.encode_flat(&read_npy(path)?)
-        } else if has_suffix(path, "json") {
+        } else if has_suffix(path, "json") || path == "-" {
             self.encode_json(&read_json(path)?)
         } else {
             Ok(std::fs::read(path).map_err(|error| Error::file(path, error))?)
@@ -142,6 +143,7 @@ impl<'a> Shape<'a> {
 
     /// Writes `.npy`, `.json` (as for `-`), or with any other suffix, the bytes as they are.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        refuse_tables(path)?;
         if has_suffix(path, "npy") {
             return self.write_npy(path, bytes);
         }
@@ -215,4 +217,14 @@ fn load(bytes: &[u8], (scalar, offset): Slot) -> f64 {
         bits[..width].copy_from_slice(stored);
     }
     scalar.kind().decode(u64::from_le_bytes(bits))
+}
+
+/// Whoever names such a file does not mean its bytes.
+fn refuse_tables(path: &Path) -> Result<()> {
+    match ["csv", "tsv", "txt", "npz", "xlsx"].iter().find(|suffix| has_suffix(path, suffix)) {
+        Some(suffix) => {
+            Err(Error::file(path, format!("a buffer is .npy, .json or raw bytes such as .bin, not .{suffix}")))
+        }
+        None => Ok(()),
+    }
 }

@@ -1,8 +1,9 @@
 //! Reads shaders with the settings that flags and `glisk.toml` give them.
 
 use std::collections::{BTreeSet, HashMap};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glisk::{Error, Result, Settings, Shader, Stage, Target, Version};
 
@@ -72,15 +73,26 @@ pub fn parse_define(text: &str) -> Result<(String, String), String> {
     Ok((name.into(), body.into()))
 }
 
-/// Reads a text file that is not a shader.
+/// Reads a text file that is not a shader, or standard input for `-`.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).map_err(|error| Error::file(path, error))?;
+    let mut bytes = Vec::new();
+    let read = match path == "-" {
+        true => std::io::stdin().read_to_end(&mut bytes),
+        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.map_err(|error| Error::file(path, error))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// Reads a shader, or standard input for `-`.
 pub fn read_shader(path: &Path) -> Result<Shader> {
-    if path == "-" { Shader::read_from("<stdin>", std::io::stdin()) } else { Shader::read(path) }
+    // Some commands load their shaders several times, and a stream can be read only once.
+    static STDIN: OnceLock<Shader> = OnceLock::new();
+    match STDIN.get() {
+        _ if path != "-" => Shader::read(path),
+        Some(shader) => Ok(shader.clone()),
+        None => Shader::read_from("<stdin>", std::io::stdin()).map(|shader| STDIN.get_or_init(|| shader).clone()),
+    }
 }
 
 /// The files under `folder` that are neither hidden nor ignored, in order.

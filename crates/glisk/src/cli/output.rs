@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufWriter, IsTerminal, Write};
+use std::io::{BufWriter, IsTerminal, Seek, Write};
 use std::path::Path;
 
 use glisk::{Error, Message, Report, Result, Rule};
@@ -22,9 +22,17 @@ pub enum Format {
     Sarif,
 }
 
-/// Writes to standard output. A reader that has gone away, as `head` does, is no error.
+/// Writes to standard output. A reader that has gone away, as `head` does, is no error. Any other failure ends the
+/// process, so that a report cut short by a full disk never looks like a success.
 pub fn print(text: &str) {
-    _ = std::io::stdout().write_all(text.as_bytes());
+    if let Err(error) = unless_closed(std::io::stdout().write_all(text.as_bytes())) {
+        eprint(&format!("error: standard output: {error}\n"));
+        std::process::exit(super::Status::Usage as i32);
+    }
+}
+
+fn unless_closed(written: std::io::Result<()>) -> std::io::Result<()> {
+    written.or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Writes to standard error.
@@ -45,14 +53,18 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Resu
         if !folder.is_dir() {
             return Err("its folder does not exist".into());
         }
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        let mut writer = BufWriter::with_capacity(1 << 16, file.as_file());
+        // An animation takes long to write. Its draft has no name, so Ctrl-C leaves nothing behind.
+        let mut draft = tempfile::tempfile_in(&folder)?;
+        let mut writer = BufWriter::with_capacity(1 << 16, &draft);
         write(&mut writer)?;
         writer.into_inner().map_err(|error| error.into_error())?;
+        draft.rewind()?;
         match streamed {
-            true if path == "-" => _ = std::io::copy(&mut File::open(&file)?, &mut std::io::stdout())?,
-            true => _ = std::io::copy(&mut File::open(&file)?, &mut File::create(path)?)?,
+            true if path == "-" => unless_closed(std::io::copy(&mut draft, &mut std::io::stdout()).map(drop))?,
+            true => _ = std::io::copy(&mut draft, &mut File::create(path)?)?,
             false => {
+                let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+                std::io::copy(&mut draft, file.as_file_mut())?;
                 if let Ok(old) = real.metadata() {
                     file.as_file().set_permissions(old.permissions())?;
                 }

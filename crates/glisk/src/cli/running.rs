@@ -131,8 +131,12 @@ pub fn parse_named<T>(text: &str, parse: impl Fn(&str) -> Result<T, String>) -> 
     Ok((name.trim().into(), parse(value)?))
 }
 
-/// Reads numbers with commas or spaces between them. `true` is 1 and `false` is 0.
+/// Reads numbers with commas or spaces between them. `true` is 1 and `false` is 0. They may be written as
+/// `debug` prints them, inside `vec3(` and `)`.
 pub fn parse_values(text: &str) -> Result<Vec<f64>, String> {
+    let is_type =
+        |name: &str| name.chars().all(char::is_alphanumeric) && (name.contains("vec") || name.contains("mat"));
+    let text = text.split_once('(').filter(|(name, _)| is_type(name.trim())).map_or(text, |(_, values)| values);
     let words = text.split([',', ' ', '(', ')', '[', ']']).filter(|word| !word.is_empty());
     let number = |word| match word {
         "true" => Ok(1.0),

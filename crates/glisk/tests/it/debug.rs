@@ -102,3 +102,55 @@ fn a_run_can_be_stepped_both_ways() {
     assert_eq!(shown(after, 0), ["sum = 0", "i = 1", "p = vec2(1.5, 7.0)"]);
     assert_eq!(run.previous(after, 0), Some(inside - 1));
 }
+
+#[test]
+fn a_watch_changes_nothing_around_it() {
+    const LINES: [&str; 12] = [
+        "float twice(float x) {",
+        "    return 2.0 * x; }",
+        "void main() {",
+        "    float s = 0.0, t = 7.0;",
+        "    for (int i = 0; i < 3; i++)",
+        "        s += 1.0;",
+        "    if (s > 0.0) s = twice(s);",
+        "    else s = 9.0;",
+        "    t = 1.0 +",
+        "        s;",
+        "    gl_FragColor = vec4(t); }",
+        "",
+    ];
+    let folder = Folder::with(&[("a.frag", &LINES.join("\r\n")), ("a.toml", "[[pass]]\nshaders = 'a.frag'")]);
+    let utf16 = format!("\u{feff}{}", LINES.join("\n"));
+    folder.write("b.frag", Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes)));
+    let cases =
+        [("x", 1, 3), ("x", 2, 3), ("t", 4, 7), ("s", 5, 2), ("i", 6, 2), ("s", 7, 6), ("t", 9, 7), ("t", 11, 7)];
+    for (expression, line, value) in cases {
+        for file in ["a.frag", "b.frag", "a.toml"] {
+            let found = folder.succeed(&format!("debug {file} --size 2x2 --watch {expression} --line {line}"));
+            assert!(found.contains(&format!("from {value}.0 to {value}.0")), "{file}:{line}: {found}");
+        }
+    }
+    assert!(folder.succeed("debug a.frag --size 2x2 --watch s --line 8").contains("no pixel"));
+    folder.fail("debug a.frag --watch s --line 40", 2, "line 40");
+    folder.fail("debug a.toml --watch s --line 4 --pass 2", 2, "at most 1");
+}
+
+#[test]
+fn standard_input_serves_every_run() {
+    let folder = Folder::with(&[]);
+    let run = |arguments| folder.run_with_input(arguments, SHADER).stdout;
+    assert!(run("debug - --pixel 6,3 --against gain=3").contains("return = 10.5"));
+    assert!(run("debug - --size 5x1 --watch sum --line 8").contains("from 0.0 to 6.0"));
+}
+
+#[test]
+fn marks_and_watches_have_the_size_of_their_pass() {
+    let shader = "void main() {\nfloat y = 1.0 - gl_FragCoord.y;\ngl_FragColor = vec4(sqrt(y)); }";
+    let folder = Folder::with(&[("a.frag", shader), ("a.toml", "[[pass]]\nshaders = 'a.frag'\nsize = '2x2'")]);
+    folder.fail("render a.toml --sanitize --marks m.png", 1, "sqrt-domain");
+    let marked = Vec::from_iter(folder.picture("m.png").pixels().map(|pixel| pixel.0 == [255, 0, 255, 255]));
+    assert_eq!(marked, [true, true, false, false]);
+    folder.succeed("debug a.toml --watch y --line 2");
+    assert_eq!(folder.picture("watch.png").dimensions(), (2, 2));
+    folder.fail("debug a.toml --pixel 2,0", 2, "the picture is 2x2");
+}

@@ -104,3 +104,36 @@ fn bench_prints_its_times() {
         ["compile_ms", "frame_ms_min", "frame_ms_median"].map(|key| times[key].as_f64().unwrap());
     assert!(compile > 0.0 && least <= median);
 }
+
+#[test]
+fn the_default_name_never_replaces_a_texture() {
+    let folder = Folder::with(&[("a.frag", GRADIENT), ("wood.frag", TEXTURED)]);
+    folder.succeed("render a.frag --size 2x2 --set extra=vec2(1,0.2) -o wood.png");
+    folder.fail("render wood.frag --texture t=./wood.png", 2, "would replace this texture");
+    assert_eq!(folder.picture("wood.png")[(0, 0)].0, [64, 191, 255, 51]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error_and_an_interrupted_animation_leaves_nothing() {
+    use std::process::Command;
+
+    let folder = Folder::with(&[("a.frag", CLOCK)]);
+    let glisk = |arguments: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_glisk"));
+        command.current_dir(folder.path(".")).args(arguments.split(' '));
+        command
+    };
+    let full = std::fs::File::create("/dev/full").unwrap();
+    assert_eq!(glisk("check a.frag --format sarif").stdout(full).output().unwrap().status.code(), Some(2));
+
+    let mut child = glisk("render a.frag --size 64x64 --frames 1000000 -o a.gif").spawn().unwrap();
+    let (open, real) = (format!("/proc/{}/fd", child.id()), folder.path(".").canonicalize().unwrap());
+    let is_draft = |path: std::path::PathBuf| path.starts_with(&real) && !path.ends_with("a.frag");
+    while !std::fs::read_dir(&open).unwrap().flatten().any(|it| it.path().read_link().is_ok_and(is_draft)) {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(std::fs::read_dir(real).unwrap().count(), 1);
+}

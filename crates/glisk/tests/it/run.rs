@@ -60,3 +60,12 @@ fn mistakes_are_named() {
     folder.fail("run a.comp --buffer places=state.json", 2, "there is no member `particles`");
     folder.fail("run a.comp --buffer places=zeros:999999999999", 2, "at most 2 GiB");
 }
+
+#[test]
+fn a_buffer_comes_from_standard_input_but_not_from_a_table() {
+    let folder = Folder::with(&[("a.comp", PARTICLES), ("state.json", STATE), ("p.csv", "1,2,3,4,5,6,7,8\n")]);
+    let outcome = folder.run_with_input(&format!("{RUN} --buffer places=- --save places=-"), "[1, 1, 1, 2, 2, 2]");
+    assert_eq!(outcome.stdout, "{\"places\": [[2.0,3.0,4.0], [42.0,52.0,62.0]]}\n");
+    folder.fail(&format!("{RUN} --buffer places=p.csv"), 2, "not .csv");
+    folder.fail(&format!("{RUN} --buffer places=zeros:2 --save places=p.csv"), 2, "not .csv");
+}

@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Result<Status> {
         }
     };
     // Warnings go to standard error, so that standard output is one JSON object.
-    let Loaded { mut scene, size: [width, height], link_time } =
+    let Loaded { mut scene, size: [width, height], link_time, .. } =
         args.scene.load(&args.source, format, Changes::to_programs(Some(output::Format::Human), &mut prepare))?;
     let (started, clock) = (Instant::now(), Clock::at(args.scene.time));
     let prepared = match &mut renderer {

@@ -1,6 +1,6 @@
 //! `glisk debug`
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -32,7 +32,7 @@ pub struct Args {
     /// Paints this expression's value at every pixel
     #[arg(long, value_name = "EXPR", requires = "line", allow_hyphen_values = true)]
     watch: Option<String>,
-    /// The line of the last file after which --watch is evaluated
+    /// The line of the fragment shader after which --watch is evaluated
     #[arg(long, value_name = "N", requires = "watch", value_parser = clap::value_parser!(u32).range(1..))]
     line: Option<u32>,
     /// The picture that --watch paints
@@ -73,7 +73,16 @@ pub fn run(mut args: Args) -> Result<Status> {
     let Some(target) = args.pixel.or(args.vertex).or(args.invocation) else { return paint(&args, &mut device) };
     let (trace, sources) = record(&args, target, &mut device, Some(output::Format::Human))?;
     let Some(last) = trace.runs.last() else {
-        return Err(Error::Invalid(format!("no shader ran for {target}")));
+        let [width, height] = chosen_pass(&args)?.1;
+        let reason = match target.stage {
+            Stage::Fragment if target.id[0] >= width || target.id[1] >= height => {
+                format!("the picture is {width}x{height}")
+            }
+            Stage::Fragment => "no primitive covers it".into(),
+            Stage::Compute => "it lies outside --groups".into(),
+            _ => "the mesh has no such vertex".into(),
+        };
+        return Err(Error::Invalid(format!("no shader ran for {target}: {reason}")));
     };
     if trace.is_cut_short {
         output::eprint("warning: the trace is too long, so only its start is shown\n");
@@ -131,7 +140,7 @@ fn record(
 ) -> Result<(Trace, Arc<Sources>)> {
     let DrawingArgs { scene, source, precision, .. } = &args.drawing;
     let passes = if target.stage == Stage::Compute { 1 } else { scene.pass_count()? };
-    let traced = args.pass.map_or(passes, |pass| pass as usize) - 1;
+    let traced = chosen_pass(args)?.0;
     // Other passes, and later frames, may read any pixel.
     let is_alone = passes == 1 && args.drawing.frames.end == 1;
     let tracer = Arc::new(Tracer::new(target, if is_alone { Scope::OnlyTraced } else { Scope::Everything }));
@@ -150,26 +159,38 @@ fn record(
     } else {
         args.drawing.player(device, Changes::to_programs(warnings, &mut prepare))?.last(|| drop(tracer.take()))?;
     }
-    let sources = sources.ok_or_else(|| Error::Invalid(format!("the scene has {}", output::count(passes, "pass"))))?;
-    Ok((tracer.take(), sources))
+    Ok((tracer.take(), sources.expect("every pass is prepared")))
 }
 
 fn paint(args: &Args, device: &mut Device) -> Result<Status> {
-    let (scene, watcher) = (&args.drawing.scene, RefCell::new(None));
-    let watch = Watch { expression: args.watch.as_deref().unwrap_or_default(), line: args.line.unwrap_or(1) };
-    let path = &scene.files[scene.files.len() - 1];
+    let (watched, size) = chosen_pass(args)?;
+    let (expression, line) = (args.watch.as_deref().unwrap_or_default(), args.line.unwrap_or(1));
+    let (watch, mut watcher) = (OnceCell::new(), None);
+    let passes_seen = Cell::new(0);
     let changes = Changes {
-        warnings: Some(output::Format::Human),
+        warnings: None,
         shaders: &|shaders: &mut [Shader]| {
-            shaders.iter_mut().filter(|it| it.path == *path).try_for_each(|it| watch.insert(it))
+            if passes_seen.replace(passes_seen.get() + 1) == watched {
+                watch.set(Watch::insert(expression, line, shaders)?).ok();
+            }
+            Ok(())
         },
-        program: &mut |_, program| {
+        program: &mut |pass, program| {
             args.drawing.precision.apply(program);
-            *watcher.borrow_mut() = watch.attach(program, path, scene.size);
+            if pass == watched {
+                watcher = watch.get().and_then(|watch| watch.attach(program, size));
+            }
         },
     };
     args.drawing.player(device, changes)?.last(|| {})?;
-    let problem = || Error::file(path, format!("line {} is not followed by code of a fragment shader", watch.line));
-    watch::paint(&*watcher.take().ok_or_else(problem)?, scene.size, &args.output)?;
+    let problem = || Error::Invalid(format!("`{expression}` is not an expression"));
+    watch::paint(&*watcher.ok_or_else(problem)?, size, &args.output)?;
     Ok(Status::Success)
+}
+
+/// The index and the size of the pass that `--pass` stands for.
+fn chosen_pass(args: &Args) -> Result<(usize, [u32; 2])> {
+    let sizes = args.drawing.scene.pass_sizes()?;
+    let index = args.pass.map_or(sizes.len(), |pass| pass as usize) - 1;
+    Ok((index, *sizes.get(index).ok_or_else(|| Error::Invalid(format!("--pass is at most {} here", sizes.len())))?))
 }

@@ -45,5 +45,9 @@ fn reference() -> String {
 
 pub fn find_rule(name: &str) -> Result<&'static Rule> {
     let rule = glisk::rules().into_iter().find(|rule| rule.name == name);
-    rule.ok_or_else(|| Error::Invalid(format!("there is no rule `{name}`; `glisk explain` lists them")))
+    rule.ok_or_else(|| {
+        let is_near = |rule: &&Rule| rule.name.starts_with(name) || strsim::osa_distance(rule.name, name) <= 2;
+        let near = glisk::rules().into_iter().find(is_near).map(|rule| format!(" (did you mean `{}`?)", rule.name));
+        Error::Invalid(format!("there is no rule `{name}`{}; `glisk explain` lists them", near.unwrap_or_default()))
+    })
 }

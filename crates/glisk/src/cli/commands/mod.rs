@@ -3,8 +3,10 @@
 mod bench;
 mod check;
 pub mod compile;
+mod completions;
 mod dap;
 mod debug;
+mod examples;
 mod explain;
 mod lsp;
 mod preview;
@@ -27,20 +29,28 @@ use super::Status;
 )]
 pub enum Command {
     /// Reports the errors in shaders, or in all the shaders of a folder
+    #[command(after_help = examples::CHECK)]
     Check(check::Args),
     /// Makes SPIR-V for Vulkan or OpenGL
+    #[command(after_help = examples::COMPILE)]
     Compile(compile::Args),
     /// Draws a shader to a picture or an animation
+    #[command(after_help = examples::RENDER)]
     Render(render::Args),
     /// Times compiling a shader and drawing a frame
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Args),
     /// Shows every value that one pixel, vertex or invocation computes
+    #[command(after_help = examples::DEBUG)]
     Debug(debug::Args),
     /// Runs a compute shader on buffers from files
+    #[command(after_help = examples::RUN)]
     Run(run::Args),
     /// Runs unit tests, golden-image tests, .shader_test scripts and compiler tests
+    #[command(after_help = examples::TEST)]
     Test(test::Args),
     /// Shows a shader in a browser, and follows its files as they are saved
+    #[command(after_help = examples::PREVIEW)]
     Preview(preview::Args),
     /// Serves an editor over the Language Server Protocol
     Lsp(lsp::Args),
@@ -49,7 +59,11 @@ pub enum Command {
     /// Shows a program's inputs, uniforms and block layouts, or writes or checks host structs
     Reflect(reflect::Args),
     /// Describes a rule that a message names, or lists them all
+    #[command(after_help = examples::EXPLAIN)]
     Explain(explain::Args),
+    /// Prints a script that completes commands and flags in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -75,6 +89,7 @@ impl Command {
             Command::Lsp(args) => lsp::run(args),
             Command::Reflect(args) => reflect::run(args),
             Command::Explain(args) => explain::run(args),
+            Command::Completions(args) => completions::run(args),
         };
         result.unwrap_or_else(|error| super::fail(error, format))
     }

@@ -49,10 +49,11 @@ pub fn run(args: Args) -> Result<Status> {
         args.running.renderer(args.sanitize || args.compare.is_some() || drawing.precision == Precision::Mobile)?,
         Sanitizers::default(),
     );
-    let mut prepare = |_, program: &mut Program| {
+    let marked = args.marks.as_ref().map(|_| drawing.scene.pass_sizes()).transpose()?;
+    let mut prepare = |pass: usize, program: &mut Program| {
         drawing.precision.apply(program);
         if args.sanitize {
-            sanitizers.attach(program, if args.marks.is_some() { drawing.scene.size } else { [0; 2] });
+            sanitizers.attach(program, marked.as_ref().map_or([0; 2], |sizes| sizes[pass]));
         }
     };
     let last = draw_and_save(&args, &mut device, Changes::to_programs(Some(args.format), &mut prepare))?;
@@ -89,6 +90,10 @@ fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result
     let path = args.output.clone().unwrap_or_else(usual_path);
     let (codec, numbered) = (Codec::of(&path)?, Numbered::new(&path));
     let loaded = scene.load(source, if codec == Codec::Exr { Format::Rgba32F } else { Format::Rgba8 }, changes)?;
+    let is_at_path = |texture: &PathBuf| texture.canonicalize().ok() == path.canonicalize().ok();
+    if args.output.is_none() && loaded.textures.iter().any(is_at_path) {
+        return Err(Error::file(&path, "the picture would replace this texture; give it a name with -o"));
+    }
     let clock = args.drawing.clock(if codec.is_animated() { 25.0 } else { 60.0 });
 
     let frames = if numbered.is_some() || codec.is_animated() { frames.clone() } else { frames.end - 1..frames.end };

@@ -1,10 +1,13 @@
 //! `--watch`: painting the value of an expression over the whole picture.
 
+use std::cmp::Reverse;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use glisk::debug::Watcher;
-use glisk::sema::StmtKind;
+use glisk::sema::{Stmt, StmtKind};
+use glisk::syntax::{File, FileId, FileRange};
 use glisk::{Error, Program, Result, Shader, Stage};
 
 use crate::cli::{output, picture};
@@ -13,38 +16,96 @@ use crate::cli::{output, picture};
 const UNREACHED: [u8; 4] = [0, 0, 64, 255];
 const NOT_FINITE: [u8; 4] = [255, 0, 255, 255];
 
-/// An expression, and the line after which it is evaluated.
-pub struct Watch<'a> {
-    pub expression: &'a str,
-    pub line: u32,
+/// An expression that has been written into a fragment shader as a statement of its own.
+pub struct Watch {
+    file: String,
+    /// Where it is in the file's new text.
+    range: Range<usize>,
 }
 
-impl Watch<'_> {
-    /// Puts the expression at the start of the next line as a statement, so that no line moves.
-    pub fn insert(&self, shader: &mut Shader) -> Result<()> {
-        let lines = shader.bytes.split_inclusive(|&byte| byte == b'\n');
-        if lines.clone().count() <= self.line as usize {
-            return Err(Error::file(&shader.path, format!("line {} is not inside a function", self.line)));
+impl Watch {
+    /// Writes `expression` in at `line` of the last fragment shader. No line moves.
+    pub fn insert(expression: &str, line: u32, shaders: &mut [Shader]) -> Result<Watch> {
+        let program = Program::link(shaders)?;
+        let (sources, mut statements) = (&program.warnings().sources, statements(&program));
+        let is_in = |shader: &Shader, it: &Statement| shader.path == Path::new(&sources.file(it.file).name);
+        let shader = shaders.iter_mut().rfind(|shader| statements.iter().any(|it| is_in(shader, it)));
+        let shader = shader.ok_or_else(|| Error::Invalid("--watch needs the code of a fragment shader".into()))?;
+        statements.retain(|it| is_in(shader, it));
+        let file = sources.file(statements[0].file);
+        let problem = || Error::file(&shader.path, format!("line {line} neither has a statement nor leads to one"));
+        let (statement, is_after) = place(&statements, file, line).ok_or_else(problem)?;
+
+        let Range { start, mut end } = statement.range;
+        // One of several variables in a declaration ends before the semicolon, and so may a macro.
+        if !file.text[..end].ends_with([';', '}']) {
+            end += file.text[end..].find(';').map_or(0, |at| at + 1);
         }
-        let (before, after) = shader.bytes.split_at(lines.take(self.line as usize).map(<[u8]>::len).sum());
-        let statement = format!("({});", self.expression.replace(['\n', '\r'], " "));
-        shader.bytes = [before, statement.as_bytes(), after].concat().into();
-        Ok(())
+        // Braces keep both statements under an `if` or a loop that has none, but would hide a declaration.
+        let (open, close) = if matches!(statement.kind, StmtKind::Declare { .. }) { ("", "") } else { ("{", "}") };
+        let (at, added) = (if is_after { end } else { start }, format!("({});", expression.replace(['\n', '\r'], " ")));
+        let text = &*file.text;
+        let text = [&text[..start], open, &text[start..at], &added, &text[at..end], close, &text[end..]].concat();
+        shader.bytes = text.as_bytes().into();
+        Ok(Watch { file: file.name.clone(), range: at + open.len()..at + open.len() + added.len() })
     }
 
-    /// Finds the statement in the program that `path` is a part of.
-    pub fn attach(&self, program: &mut Program, path: &Path, picture: [u32; 2]) -> Option<Arc<Watcher>> {
+    /// Finds the statement in the program that the changed shader is a part of.
+    pub fn attach(&self, program: &mut Program, picture: [u32; 2]) -> Option<Arc<Watcher>> {
         let (module, sources) = (&program.interface().stage(Stage::Fragment)?.module, &program.warnings().sources);
-        let is_inserted = |stmt: &glisk::sema::Stmt| {
-            let (StmtKind::Expr(expr), at) = (stmt.kind, sources.range(stmt.span)?) else { return None };
-            let file = sources.file(at.file);
-            let is_first = path == file.name.as_str() && at.range.start <= file.line_range(self.line + 1).start + 1;
-            (is_first && file.line_of(at.range.start) == self.line + 1).then_some(module[expr].span)
+        let inserted = |it: Statement| match it.kind {
+            StmtKind::Expr(expr) if sources.file(it.file).name == self.file && self.range.contains(&it.range.start) => {
+                Some(module[expr].span)
+            }
+            _ => None,
         };
-        let watcher = Arc::new(Watcher::new(module.stmts.items().iter().find_map(is_inserted)?, picture));
+        let watcher = Arc::new(Watcher::new(statements(program).into_iter().find_map(inserted)?, picture));
         program.set_probe(watcher.clone());
         Some(watcher)
     }
+}
+
+struct Statement {
+    kind: StmtKind,
+    file: FileId,
+    range: Range<usize>,
+}
+
+/// The statements of the fragment stage, but for the first parts of `for` loops.
+fn statements(program: &Program) -> Vec<Statement> {
+    let Some(stage) = program.interface().stage(Stage::Fragment) else { return Vec::new() };
+    let (module, sources) = (&stage.module, &program.warnings().sources);
+    let header = |stmt: &Stmt| {
+        let StmtKind::Loop { body, .. } = stmt.kind else { return None };
+        let whole = sources.range(stmt.span)?;
+        Some((whole.file, whole.range.start + 1..sources.range(module[body].span)?.range.start))
+    };
+    let headers: Vec<_> = module.stmts.items().iter().filter_map(header).collect();
+    let statement = |stmt: &Stmt| {
+        let FileRange { file, range } = sources.range(stmt.span)?;
+        let is_in_header = headers.iter().any(|(other, header)| *other == file && header.contains(&range.start));
+        (!is_in_header).then_some(Statement { kind: stmt.kind, file, range })
+    };
+    module.stmts.items().iter().filter_map(statement).collect()
+}
+
+/// The statement that `line` stands for, and whether to look after it or before it.
+fn place<'a>(statements: &'a [Statement], file: &File, line: u32) -> Option<(&'a Statement, bool)> {
+    use StmtKind::*;
+    let lines = |it: &Statement| file.line_of(it.range.start)..=file.line_of(it.range.end.saturating_sub(1));
+    let candidates = || statements.iter().filter(|it| !matches!(it.kind, Block(_)));
+    let is_there = |it: &&Statement| match it.kind {
+        If { .. } | Switch { .. } | Loop { .. } => *lines(it).end() == line,
+        _ => lines(it).contains(&line),
+    };
+    let rank = |it: &&Statement| (*lines(it).start() == line, it.range.end, Reverse(it.range.start));
+    if let Some(last) = candidates().filter(is_there).max_by_key(rank) {
+        return Some((last, !matches!(last.kind, Break | Continue | Discard | Return(_))));
+    }
+    // The line opens a block, or is blank.
+    let around = statements.iter().filter(|it| lines(it).contains(&line)).max_by_key(|it| it.range.len())?;
+    let later = candidates().filter(|it| *lines(it).start() > line && it.range.end <= around.range.end);
+    Some((later.min_by_key(|it| (it.range.start, Reverse(it.range.end)))?, false))
 }
 
 /// Saves the values as colours. Those within 0..1 keep their brightness, and a wider range is squeezed into it.

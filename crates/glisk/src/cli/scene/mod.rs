@@ -87,6 +87,8 @@ pub struct Loaded {
     pub size: [u32; 2],
     /// How long checking and linking took.
     pub link_time: Duration,
+    /// The pictures that it reads.
+    pub textures: Vec<PathBuf>,
 }
 
 impl SceneArgs {
@@ -97,8 +99,13 @@ impl SceneArgs {
     }
 
     pub fn pass_count(&self) -> Result<usize> {
+        Ok(self.pass_sizes()?.len())
+    }
+
+    pub fn pass_sizes(&self) -> Result<Vec<[u32; 2]>> {
         let is_scene = matches!(&self.files[..], [path] if has_suffix(path, "toml") || has_suffix(path, "json"));
-        Ok(if is_scene { self.plans()?.len() } else { 1 })
+        let size = |plan: &PassPlan| plan.size.unwrap_or(self.size);
+        Ok(if is_scene { self.plans()?.iter().map(size).collect() } else { vec![self.size] })
     }
 
     /// Builds the scene, whose picture has the given format.
@@ -124,9 +131,13 @@ impl SceneArgs {
         }
         plans[last].format.get_or_insert(format);
         plans[last].background.get_or_insert([0.0, 0.0, 0.0, 1.0]);
+        let sources = plans.iter().flat_map(|plan| plan.textures.values());
+        let textures =
+            sources.filter_map(|(it, _)| if let Source::File(path) = it { Some(path.clone()) } else { None });
+        let textures = textures.collect();
         let passes = plans.into_iter().zip(programs).map(|(plan, program)| self.pass(plan, program));
         let passes: Vec<Pass> = passes.collect::<Result<_>>()?;
-        Ok(Loaded { size: passes[last].size, scene: Scene::new(passes)?, link_time })
+        Ok(Loaded { size: passes[last].size, scene: Scene::new(passes)?, link_time, textures })
     }
 
     fn plans(&self) -> Result<Vec<PassPlan>> {

@@ -50,7 +50,8 @@ pub fn read(path: &Path) -> Result<Vec<PassPlan>> {
 /// The site saves a shader bare or in a list, and its API wraps it in `Shader`.
 fn render_passes(text: &str) -> Result<Vec<RenderPass>, Failure> {
     let json: Value = serde_json::from_str(text)?;
-    if let Some(many @ 2..) = json.as_array().or(json["shaders"].as_array()).map(Vec::len) {
+    let count = |list: &Vec<Value>| list.iter().filter(|it| it.get("renderpass").is_some()).count();
+    if let Some(many @ 2..) = json.as_array().or(json["shaders"].as_array()).map(count) {
         return Err(format!("it holds {many} shaders; glisk takes one at a time").into());
     }
     let shader =
