@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import type { Page } from "playwright-core";
@@ -32,6 +33,11 @@ async function drag(page: Page, from: [number, number], to: [number, number]) {
   await page.mouse.move(...to, { steps: 4 });
   await page.mouse.up();
 }
+
+test("the script in the crate is made from today's sources", () => {
+  const fresh = execSync("npm run --silent bundle", { cwd: `${root}/editors`, encoding: "utf8" });
+  assert.ok(fresh === readFileSync(`${root}/crates/glisk/src/cli/preview/page/main.js`, "utf8"), "run `npm run page`");
+});
 
 test("controls change the picture, and outlive a reload", async () => {
   const text = shader("uniform float red; uniform vec3 tint; uniform bool blue;", "color = vec4(red, tint.g, blue, 1);");

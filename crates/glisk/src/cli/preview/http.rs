@@ -11,14 +11,11 @@ use tiny_http::{Header, Method, Request, Response, Server};
 use super::Watch;
 use super::studio::Job;
 
-const PAGE: [(&str, &str, &str); 7] = [
+const PAGE: [(&str, &str, &str); 4] = [
     ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
     ("/style.css", "text/css", include_str!("page/style.css")),
     ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
     ("/main.js", "text/javascript", include_str!("page/main.js")),
-    ("/controls.js", "text/javascript", include_str!("page/controls.js")),
-    ("/trace.js", "text/javascript", include_str!("page/trace.js")),
-    ("/dom.js", "text/javascript", include_str!("page/dom.js")),
 ];
 
 const HEADERS: [(&str, &str); 4] = [

@@ -1,21 +1,16 @@
 // The sliders, colour pickers and switches for the uniforms.
 
-import { find, make, toHex } from "./dom.js";
+import { find, make, toHex } from "./dom.ts";
 
-/** @typedef {{ name: string, kind: "bool" | "int" | "float" | "color", initial: number[], range: number[] }} Control */
+export type Control = { name: string; kind: "bool" | "int" | "float" | "color"; initial: number[]; range: number[] };
 
-/** @type {Map<string, number[]>} The values of the controls that have been moved. */
-export const moved = new Map();
+/** The values of the controls that have been moved. */
+export const moved = new Map<string, number[]>();
 
-/** @type {Control[]} */
-let shown = [];
+let shown: Control[] = [];
 
-/**
- * A moved control keeps its value through a reload, unless the edit was to that uniform.
- * @param {Control[]} controls
- * @param {() => void} onChange
- */
-export function showControls(controls, onChange) {
+/** A moved control keeps its value through a reload, unless the edit was to that uniform. */
+export function showControls(controls: Control[], onChange: () => void): void {
   if (JSON.stringify(controls) === JSON.stringify(shown)) return;
   const kept = new Set(controls.map(identity));
   for (const old of shown) if (!kept.has(identity(old)) && moved.delete(old.name)) onChange();
@@ -23,26 +18,19 @@ export function showControls(controls, onChange) {
   find("controls").replaceChildren(...controls.map((control) => row(control, onChange)));
 }
 
-/** @param {() => void} onChange */
-export function resetControls(onChange) {
+export function resetControls(onChange: () => void): void {
   moved.clear();
   find("controls").replaceChildren(...shown.map((control) => row(control, onChange)));
 }
 
-/** @param {Control} control */
-function identity({ name, kind, initial }) {
+function identity({ name, kind, initial }: Control): string {
   return JSON.stringify([name, kind === "int", initial]);
 }
 
-/**
- * @param {Control} control
- * @param {() => void} onChange
- */
-function row(control, onChange) {
+function row(control: Control, onChange: () => void): HTMLElement {
   const { name, kind } = control;
   const values = [...(moved.get(name) ?? control.initial)];
-  /** @type {(index: number, ...parts: number[]) => void} */
-  const set = (index, ...parts) => {
+  const set = (index: number, ...parts: number[]) => {
     values.splice(index, parts.length, ...parts);
     moved.set(name, values);
     onChange();
@@ -56,27 +44,22 @@ function row(control, onChange) {
   return make("div", { className: "control" }, make("span", { title: name }, name), ...inputs);
 }
 
-/** @type {(label: string, color: number[], set: (color: number[]) => void) => HTMLElement} */
-function picker(label, color, set) {
+function picker(label: string, color: number[], set: (color: number[]) => void): HTMLElement {
   const input = make("input", { type: "color", ariaLabel: label, value: toHex(color) });
   input.addEventListener("input", () => set([1, 3, 5].map((at) => parseInt(input.value.slice(at, at + 2), 16) / 255)));
   return input;
 }
 
-/** @type {(label: string, value: number, set: (value: number) => void) => HTMLElement} */
-function toggle(label, value, set) {
+function toggle(label: string, value: number, set: (value: number) => void): HTMLElement {
   const input = make("input", { type: "checkbox", role: "switch", ariaLabel: label, checked: value !== 0 });
   input.addEventListener("input", () => set(Number(input.checked)));
   return input;
 }
 
-/**
- * A slider, and a field that also takes values beyond its ends.
- * @type {(label: string, value: number, control: Control, set: (value: number) => void) => HTMLElement[]}
- */
-function slider(label, value, { kind, range }, set) {
+/** A slider, and a field that also takes values beyond its ends. */
+function slider(label: string, value: number, { kind, range }: Control, set: (value: number) => void): HTMLElement[] {
   const step = kind === "int" ? "1" : "any";
-  const short = (/** @type {number} */ number) => String(kind === "int" ? number : Number(number.toPrecision(4)));
+  const short = (number: number) => String(kind === "int" ? number : Number(number.toPrecision(4)));
   const [min, max] = range.map(String);
   const bar = make("input", { type: "range", ariaLabel: label, min, max, step, value: String(value) });
   const field = make("input", { type: "number", ariaLabel: `${label}, exactly`, step, value: short(value) });

@@ -1,13 +1,11 @@
 // The source, with what one pixel computed under each line; and the list of findings and warnings.
 
-import { find, make, toHex } from "./dom.js";
+import { find, make, toHex } from "./dom.ts";
 
-/**
- * @typedef {{ text: string, color: number[] | null, isFinite: boolean }} Value
- * @typedef {{ name: string, text: string, values: Record<number, Value[]> }} File
- * @typedef {{ outputs: Value[], files: File[], isCutShort?: boolean }} Trace
- * @typedef {{ severity: string, text: string, place: string, detail: string }} Message
- */
+type Value = { text: string; color: number[] | null; isFinite: boolean };
+type File = { name: string; text: string; values: Record<number, Value[]> };
+export type Trace = { outputs: Value[]; files: File[]; isCutShort?: boolean };
+export type Message = { severity: string; text: string; place: string; detail: string };
 
 // For colouring only. The names of the groups are classes in the style sheet.
 const TOKEN = new RegExp(
@@ -21,11 +19,7 @@ const TOKEN = new RegExp(
   "g",
 );
 
-/**
- * @param {number[]} pixel
- * @param {Trace} trace
- */
-export function showTrace(pixel, { outputs, files, isCutShort }) {
+export function showTrace(pixel: number[], { outputs, files, isCutShort }: Trace): void {
   find("pixel").textContent = `Pixel ${pixel.join(", ")}`;
   find("outputs").replaceChildren(...outputs.map(chip));
   const note = files.length === 0 ? "No fragment ran here." : isCutShort && "Only the start of this run is shown.";
@@ -33,15 +27,13 @@ export function showTrace(pixel, { outputs, files, isCutShort }) {
   find("source").replaceChildren(...(note ? [make("h3", {}, note)] : []), ...listings);
 }
 
-/** @param {Value} value */
-function chip({ text, color, isFinite }) {
+function chip({ text, color, isFinite }: Value): HTMLElement {
   const element = make("span", { className: isFinite ? "value" : "value faulty" }, text);
   if (color) element.insertBefore(make("i", {}), element.firstChild).style.background = toHex(color);
   return element;
 }
 
-/** @type {(file: File, isNamed: boolean) => HTMLElement} */
-function listing({ name, text, values }, isNamed) {
+function listing({ name, text, values }: File, isNamed: boolean): HTMLElement {
   const element = make("div", {}, ...(isNamed ? [make("h3", {}, name)] : []));
   for (const [index, code] of coloredLines(text).entries()) {
     const own = values[index + 1];
@@ -54,8 +46,7 @@ function listing({ name, text, values }, isNamed) {
   return element;
 }
 
-/** @param {string} text */
-function coloredLines(text) {
+function coloredLines(text: string): HTMLElement[] {
   const lines = [make("code", {})];
   for (const { 0: token, groups = {} } of text.replace(/\r\n?/g, "\n").trimEnd().matchAll(TOKEN)) {
     const className = Object.keys(groups).find((group) => groups[group]);
@@ -67,11 +58,10 @@ function coloredLines(text) {
   return lines;
 }
 
-/** @type {Map<string, HTMLElement>} The details of the messages that are listed, which change from frame to frame. */
-let details = new Map();
+/** The details of the messages that are listed, which change from frame to frame. */
+let details = new Map<string, HTMLElement>();
 
-/** @param {Message[]} messages */
-export function showMessages(messages) {
+export function showMessages(messages: Message[]): void {
   const byKey = new Map(messages.map((message) => [`${message.place} ${message.text}`, message]));
   // The list is left alone while it can be, so that an open entry stays open.
   if (byKey.size !== details.size || byKey.keys().some((key) => !details.has(key))) {
