@@ -58,9 +58,9 @@ impl Writer {
     fn exit(&mut self) -> String {
         match self.random.u32(..if self.loops == 0 { 20 } else { 60 }) {
             0 => "discard;".into(),
-            ..20 if self.in_main => "return;".into(),
-            ..20 => self.expand("return $f;", 2),
-            ..45 => "break;".into(),
+            1..20 if self.in_main => "return;".into(),
+            1..20 => self.expand("return $f;", 2),
+            20..45 => "break;".into(),
             _ => "continue;".into(),
         }
     }

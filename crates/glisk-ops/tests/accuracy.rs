@@ -1,6 +1,8 @@
 //! Each built-in against `f64` or the standard library, over its domain and within the bounds of the specification's
 //! "Range and Precision". Where that gives no bound, the one here is glisk's own.
 
+use std::f64::consts::PI;
+
 use glisk_ops::{Folder, Formula, Kind, Machine, Operator, Tensor};
 
 const MACHINE: &dyn Machine = &Folder;
@@ -57,7 +59,7 @@ fn inverse_trigonometry() {
     check(Formula::Acos, f64::acos, (-1.0, 1.0), |_, _| 1e-6);
     check(Formula::Atan, f64::atan, (-20.0, 20.0), |_, _| 1e-6);
     check(Formula::Atan, f64::atan, (-1e38, 1e38), |_, _| 1e-6);
-    for (angle, radius) in domain(-3.141, 3.141).zip([1e-20, 1.0, 37.0, 1e20].into_iter().cycle()) {
+    for (angle, radius) in domain(0.001 - PI, PI - 0.001).zip([1e-20, 1.0, 37.0, 1e20].into_iter().cycle()) {
         let [y, x] = [angle.sin(), angle.cos()].map(|part| f64::from((radius * part) as f32));
         assert!((run(Formula::Atan, Kind::Float, &[&[y], &[x]])[0] - y.atan2(x)).abs() < 1e-6, "atan({y}, {x})");
     }
@@ -114,7 +116,8 @@ fn functions_of_one_number() {
     check(Formula::Radians, f64::to_radians, (1e-30, 1e30), |_, y| ulp(y));
     check(Formula::Degrees, f64::to_degrees, (1e-30, 1e30), |_, y| 1.5 * ulp(y));
     check(Formula::Fract, |x| x - x.floor(), wide, |_, y| ulp(y));
-    let exact: [(Formula, fn(f64) -> f64); 7] = [
+    type Reference = fn(f64) -> f64;
+    let exact: [(Formula, Reference); _] = [
         (Formula::Abs, f64::abs),
         (Formula::Sign, |x| if x == 0.0 { 0.0 } else { x.signum() }),
         (Formula::Floor, f64::floor),
@@ -148,7 +151,7 @@ fn functions_defined_by_a_formula() {
         let each = |part: &dyn Fn(usize) -> f64| (0..3).map(part).collect::<Vec<_>>();
         let (apart, ramp, k) =
             (each(&|i| a[i] - b[i]), ((t - x) / (y - x)).clamp(0.0, 1.0), 0.75 + 0.25 * dot(a, b).powi(2));
-        let cases: [(Formula, &[&[f64]], Vec<f64>); 13] = [
+        let cases: [(_, &[&[f64]], _); _] = [
             (Formula::Dot, &[a, b], vec![dot(a, b)]),
             (Formula::Length, &[a], vec![dot(a, a).sqrt()]),
             (Formula::Distance, &[a, b], vec![dot(&apart, &apart).sqrt()]),

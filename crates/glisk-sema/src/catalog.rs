@@ -54,7 +54,9 @@ impl Shader {
         let mut add = |name: String, kind, declaration, gate: &Gate| {
             all.push(Entry { name, kind, declaration, available: self.dialect.has(gate), requires: gate.to_string() });
         };
-        FUNCTIONS.iter().for_each(|row| add(row.name.into(), EntryKind::Function, String::new(), &row.gate));
+        // The rows that only describe a construct have no name that a shader could write.
+        let named = FUNCTIONS.iter().filter(|row| !row.name.contains(' '));
+        named.for_each(|row| add(row.name.into(), EntryKind::Function, String::new(), &row.gate));
         for row in PER_VERTEX.iter().chain(VARIABLES) {
             let storage = if row.storage == Storage::Output { "out" } else { "in" };
             let size = match row.size {

@@ -158,7 +158,7 @@ impl<'a> Pass<'a> for Sanitize<'a> {
                 operands: inst.operands(),
                 results: vec![(value, copy.reinterpret(op.result(kind)))],
                 checks: domain::of_op(op, operands[0], operands[operands.len() - 1]),
-                shown: Some(operands).filter(|_| op == Op::Div),
+                shown: (op == Op::Div).then_some(operands),
             };
             self.check_operation(operation);
         }

@@ -131,7 +131,7 @@ fn blocks_are_laid_out_by_their_packing() {
 
 #[test]
 fn a_specialization_constant_is_not_folded() {
-    let code = fragment("layout(constant_id = 7) const int N = 3; layout(location = 0) out int o; void main() { float a[N + 1]; o = N * 2 + a.length(); }").unwrap();
+    let code = fragment("layout(constant_id = 7) const int N = 3; layout(location = 0) out int o; void main() { float a[N + 1]; a[0] = 1; o = N * 2 + a.length(); }").unwrap();
     assert_eq!(code.decorations(Decoration::SpecId), [7]);
     let size = code.all(Op::SpecConstantOp).next().unwrap();
     assert_eq!((size[2], size[1]), (Op::IAdd as u32, code.all(Op::TypeArray).next().unwrap()[2]));
@@ -187,6 +187,6 @@ fn faults_are_named() {
     }
     let old = compile(Stage::Task, include_str!("../shaders/fan.task"), Environment::Vulkan(0));
     assert!(old.err().unwrap().contains("vulkan1.2"));
-    let legacy = compile(Stage::Vertex, "void main() { gl_FrontColor = vec4(1); }", Environment::OpenGl);
+    let legacy = compile(Stage::Vertex, "void main() { gl_Position = gl_FrontColor = vec4(1); }", Environment::OpenGl);
     assert!(legacy.err().unwrap().contains("gl_FrontColor"));
 }
