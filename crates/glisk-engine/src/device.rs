@@ -30,11 +30,13 @@ pub struct DeviceOptions {
     pub threads: usize,
     /// How long one invocation may run.
     pub timeout: Duration,
+    /// Whether to optimise the code, which changes no result. Tests turn it off to check that.
+    pub optimize: bool,
 }
 
 impl Default for DeviceOptions {
     fn default() -> Self {
-        Self { backend: Backend::Auto, threads: 0, timeout: Duration::from_secs(10) }
+        Self { backend: Backend::Auto, threads: 0, timeout: Duration::from_secs(10), optimize: true }
     }
 }
 
@@ -44,6 +46,7 @@ pub type Progress = Box<dyn Fn(u64, u64) + Send + Sync>;
 /// Threads and scratch memory for running shaders. Every call finishes its work before it returns.
 pub struct Device {
     pub(crate) backend: glisk_jit::Backend,
+    pub(crate) optimize: bool,
     pub(crate) timeout: Duration,
     pub(crate) threads: usize,
     /// The threads besides the caller's, if the system gave any.
@@ -78,6 +81,7 @@ impl Device {
         };
         Ok(Self {
             backend,
+            optimize: options.optimize,
             timeout: options.timeout,
             threads,
             helpers: OnceLock::new(),

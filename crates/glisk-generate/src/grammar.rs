@@ -3,21 +3,20 @@
 
 pub const PRELUDE: &str = "#version 460
 uniform float u_time;
-out vec4 color;
 struct Item { vec2 at; int tag; };
 const float SHORT[5] = float[](1.5, -2.0, 0.25, 7.0, 3.0);
 const int LONG[19] = int[](3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3, 2, 3, 8);
 const Item ITEMS[3] = Item[](Item(vec2(1, 2), 3), Item(vec2(4, 5), 6), Item(vec2(7, 8), 9));
 float f[4]; float f4, f5, f6; int i0, i1, i2; uint u0; double d0; vec3 v0, v1; bool b0; mat3 m;
-float cells[7]; Item items[5];
+float cells[7]; Item items[5]; vec2 p; uint me;
 ";
 
-pub const MAIN: &str = "uint hash = 0u;
+/// Sets the variables from `p`, calls `run`, and gives a hash of them.
+pub const DIGEST: &str = "uint hash = 0u;
 void fold(uint word) { hash = (hash ^ word) * 0x9e3779b1u; hash ^= hash >> 15; }
 void fold(int word) { fold(uint(word)); }
 void fold(float word) { fold(isnan(word) ? 0u : floatBitsToUint(word)); }
-void main() {
-    vec2 p = gl_FragCoord.xy;
+uint digest() {
     f = float[](p.x * 0.37, p.y - 2.0, u_time, 1.0); f4 = sin(p.x * p.y); f5 = 0.5; f6 = -u_time;
     i0 = int(p.x); i1 = int(p.y) - 1; i2 = 2; u0 = uint(p.x) * 0x85ebca77u; d0 = p.x;
     v0 = vec3(p, 1.0); v1 = vec3(u_time); b0 = p.x > 9.0; m = mat3(0.5);
@@ -26,8 +25,12 @@ void main() {
         fold(f[k]); fold(cells[k]); fold(items[k].at.y); fold(items[k].tag); fold(v0[k]); fold(v1[k]); fold(m[k][k]);
     }
     fold(f4); fold(f5); fold(f6); fold(i0); fold(i1); fold(i2); fold(u0); fold(float(d0)); fold(int(b0));
-    color = unpackUnorm4x8(hash);
+    return hash;
 }
+";
+
+pub const FRAGMENT_MAIN: &str = "out vec4 color;
+void main() { p = gl_FragCoord.xy; me = uint(p.x) + 32u * uint(p.y); color = unpackUnorm4x8(digest()); }
 ";
 
 pub const ASSIGNMENTS: &[&str] = &[
@@ -80,8 +83,8 @@ pub fn rules(sort: &str) -> (&'static [&'static str], &'static [&'static str]) {
             &["f[$x]", "cells[$x]", "f4", "items[$x].at.y", "v1[$x]"],
         ),
         "I" => (&["n", "i0", "i1", "i2"], &["items[$x].tag", "i0", "i1"]),
-        "x" => (&["int(u_time)", "i0", "(i2 & 3)", "(i0 & 3)"], &["(i1 + $i)", "($u % 5u + u0 % 2u)", "(i0 + $i & 3)"]),
-        "f" => (&["$F", "$F", "$F", "u_time", "gl_FragCoord.x", "0.0", "1.0", "2.0", "(-0.3)", "17.25"], FLOATS),
+        "x" => (&["int(u_time)", "i0", "(i2 & 3)", "(i0 & 3)"], INDICES),
+        "f" => (&["$F", "$F", "$F", "u_time", "p.x", "0.0", "1.0", "2.0", "(-0.3)", "17.25"], FLOATS),
         "i" => (&["$I", "$I", "$I", "int(u_time)", "0", "1", "4", "(-7)", "1000003"], INTS),
         "u" => (&["u0", "uint(i0)", "3u", "16u", "0xfffffff1u"], UINTS),
         "d" => (&["d0", "0.1lf", "double(f4)", "double(u_time)"], DOUBLES),
@@ -89,6 +92,9 @@ pub fn rules(sort: &str) -> (&'static [&'static str], &'static [&'static str]) {
         _ => (&["b0", "(i0 > 5)", "(f4 < 0.0)", "((i0 + i1 & 3) == 0)"], BOOLS),
     }
 }
+
+/// The last is far out of range, but in range again if it wraps when scaled to bytes.
+const INDICES: &[&str] = &["(i1 + $i)", "($u % 5u + u0 % 2u)", "(i0 + $i & 3)", "(i0 & 3)", "((i0 << 28) + (i1 & 3))"];
 
 const FLOATS: &[&str] = &[
     "($f + $f)",

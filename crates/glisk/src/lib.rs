@@ -38,6 +38,8 @@ mod program;
 mod report;
 #[cfg(feature = "engine")]
 mod scene;
+#[cfg(feature = "engine")]
+pub mod script;
 pub mod spirv;
 
 pub use compile::{

@@ -1,7 +1,6 @@
 //! The `glisk` binary.
 
 mod cli;
-mod script;
 
 use std::process::ExitCode;
 

@@ -33,7 +33,7 @@ struct Compiled {
 }
 
 /// Everything that is compiled into a kernel.
-type Key = (glisk_jit::Backend, Variant, Vec<OpaqueKey>);
+type Key = ((glisk_jit::Backend, bool), Variant, Vec<OpaqueKey>);
 
 /// The kernels of one program.
 #[derive(Default)]
@@ -76,7 +76,7 @@ impl<'a> Pass<'a> {
     /// Finds or makes a kernel, and checks that what it uses is bound.
     pub fn kernel(&self, variant: Variant) -> Result<StageKernel<'_>> {
         let cache = || self.program.kernels.1.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (self.device.backend, variant, self.opaques.clone());
+        let key = ((self.device.backend, self.device.optimize), variant, self.opaques.clone());
         let cached = cache().get(&key).cloned();
         let compiled = match cached {
             Some(compiled) => compiled,
@@ -100,7 +100,7 @@ impl<'a> Pass<'a> {
             None => Instrumented::untouched(function),
         };
         let max_lanes = max_lanes.min(probed.max_lanes);
-        let options = glisk_jit::Options { backend: self.device.backend, max_lanes, ..Default::default() };
+        let options = glisk_jit::Options { backend: self.device.backend, max_lanes, optimize: self.device.optimize };
         let kernel = Kernel::compile(&probed.function, options).map_err(|error| Error::Limit(error.to_string()))?;
         Ok(Compiled { kernel, opaques, probe_words: probed.words, turn: probed.is_exclusive.then(Mutex::default) })
     }

@@ -1,21 +1,24 @@
 use glisk_engine::{Backend, Device, DeviceOptions, Format, Program, Surface};
 use glisk_sema::{CheckOptions, LinkOptions};
-use glisk_syntax::{NoIncludes, Options, Sources, Stage, Version};
+use glisk_syntax::{Diagnostic, NoIncludes, Options, Sources, Stage, Version};
 
 /// Links shaders in GLSL 450, which they need not say.
 pub fn program(shaders: &[(Stage, &str)]) -> Program {
+    try_program(shaders).unwrap_or_else(|diagnostics| panic!("{diagnostics:?}"))
+}
+
+pub fn try_program(shaders: &[(Stage, &str)]) -> Result<Program, Vec<Diagnostic>> {
     let mut sources = Sources::default();
     let options = Options { default_version: Version::desktop(450), ..Options::default() };
     let mut check = |&(stage, text): &(Stage, &str)| {
         let file = sources.add(stage.suffix(), text);
         let unit = glisk_syntax::parse(&mut sources, file, &options, &mut NoIncludes);
         let shader = glisk_sema::check(&sources, &unit, CheckOptions { stage: Some(stage), ..Default::default() });
-        assert!(!shader.has_errors(), "{:?}", shader.diagnostics);
-        shader
+        if shader.has_errors() { Err(shader.diagnostics) } else { Ok(shader) }
     };
-    let shaders: Vec<_> = shaders.iter().map(&mut check).collect();
+    let shaders: Vec<_> = shaders.iter().map(&mut check).collect::<Result<_, _>>()?;
     let linked = glisk_sema::link(&Vec::from_iter(&shaders), LinkOptions::default());
-    Program::new(linked.program.unwrap_or_else(|| panic!("{:?}", linked.diagnostics)))
+    linked.program.map(Program::new).ok_or(linked.diagnostics)
 }
 
 pub fn device() -> Device {

@@ -5,14 +5,8 @@ use crate::reference;
 use glisk_jit::{Backend, Options};
 use std::time::Duration;
 
-fn seeds() -> std::ops::Range<u64> {
-    let range = std::env::var("GLISK_SEEDS").unwrap_or_else(|_| "0..60".into());
-    let (first, end) = range.split_once("..").unwrap();
-    first.parse().unwrap()..end.parse().unwrap()
-}
-
 fn check(quads: bool) {
-    for seed in seeds() {
+    for seed in glisk_generate::seeds(0..60) {
         let text = glisk_generate::fragment_shader(seed, quads);
         let (function, _) = lower(&text).unwrap();
         let plain = |backend| Options { backend, max_lanes: 32, optimize: false };

@@ -5,65 +5,95 @@ use std::path::Path;
 
 use glisk::sema::Scalar;
 use glisk::{Error, Result};
-use npyz::{DType, NpyFile, TypeChar, WriterBuilder};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use serde_json::Value;
 
 use super::inputs::read_text;
-use super::output::{Failure, write_file};
+use super::output::Failure;
 
-/// The numbers of an array of any shape and any plain type, with the last index changing fastest.
-pub fn read_npy(path: &Path) -> Result<Vec<f64>> {
-    let read = || -> Result<Vec<f64>, Failure> {
-        let bytes = std::fs::read(path)?;
-        let file = NpyFile::new(&bytes[..])?;
-        let DType::Plain(ty) = file.dtype() else { return Err("the array must hold plain numbers".into()) };
-        if file.order() == npyz::Order::Fortran && file.shape().len() > 1 {
-            return Err("the array is in Fortran order; save numpy.ascontiguousarray of it".into());
-        }
-        if file.len() > bytes.len() as u64 {
-            return Err("the file is shorter than its header says".into());
-        }
-        macro_rules! numbers {
-            ($type:ty) => {
-                file.data::<$type>()?.map(|value| value.map(|value| value as f64)).collect::<Result<_, _>>()?
-            };
-        }
-        Ok(match (ty.type_char(), ty.size_field()) {
-            (TypeChar::Float, 4) => numbers!(f32),
-            (TypeChar::Float, 8) => file.into_vec()?,
-            (TypeChar::Int, 1) => numbers!(i8),
-            (TypeChar::Int, 2) => numbers!(i16),
-            (TypeChar::Int, 4) => numbers!(i32),
-            (TypeChar::Int, 8) => numbers!(i64),
-            (TypeChar::Uint, 1) => numbers!(u8),
-            (TypeChar::Uint, 2) => numbers!(u16),
-            (TypeChar::Uint, 4) => numbers!(u32),
-            (TypeChar::Uint, 8) => numbers!(u64),
-            (TypeChar::Bool, _) => file.into_vec::<bool>()?.into_iter().map(f64::from).collect(),
-            _ => return Err(format!("its type is {ty}; use float32, float64, an integer type or bool").into()),
-        })
-    };
-    read().map_err(|error| Error::file(path, error))
+/// An array of any shape, order and plain numeric type.
+pub struct Npy {
+    /// The file, with its numbers made little-endian.
+    bytes: Vec<u8>,
+    start: usize,
+    count: usize,
+    width: usize,
+    decode: fn(u64) -> f64,
+    /// If it is in Fortran order, the size and the stride of each axis, the last first.
+    axes: Vec<(usize, usize)>,
 }
 
-pub fn write_npy(path: &Path, scalar: Scalar, shape: &[u64], values: &[f64]) -> Result<()> {
-    fn write<T: npyz::AutoSerialize>(
-        file: impl Write,
-        shape: &[u64],
-        values: impl Iterator<Item = T>,
-    ) -> Result<(), Failure> {
-        let mut writer = npyz::WriteOptions::new().default_dtype().shape(shape).writer(file).begin_nd()?;
-        writer.extend(values)?;
-        Ok(writer.finish()?)
+impl Npy {
+    pub fn parse(mut bytes: Vec<u8>) -> Result<Npy, Failure> {
+        const CUT_SHORT: &str = "the file is shorter than its header says";
+        let mut rest = &bytes[..];
+        let header = NpyHeader::from_reader(&mut rest).map_err(|error| match error.kind() {
+            std::io::ErrorKind::UnexpectedEof => Failure::from(CUT_SHORT),
+            _ => error.into(),
+        })?;
+        let DType::Plain(ty) = header.dtype() else { return Err("the array must hold plain numbers".into()) };
+        let (start, width) = (bytes.len() - rest.len(), ty.size_field() as usize);
+        let decode = decoder(ty.type_char(), width)
+            .ok_or_else(|| format!("its type is {ty}; use a float of up to 64 bits, an integer type or bool"))?;
+        let count = header.shape().iter().fold(1, |count: usize, &size| count.saturating_mul(size as usize));
+        let data = bytes[start..].get_mut(..count.saturating_mul(width)).ok_or(CUT_SHORT)?;
+        if ty.endianness() == Endianness::Big {
+            data.chunks_exact_mut(width).for_each(<[u8]>::reverse);
+        }
+        let axes = header.shape().iter().zip(header.strides()).map(|(&size, &stride)| (size as usize, stride as usize));
+        let axes = axes.rev().filter(|_| header.order() == Order::Fortran).collect();
+        Ok(Npy { bytes, start, count, width, decode, axes })
     }
-    let values = values.iter().copied();
-    write_file(path, |file| match scalar {
-        Scalar::Float => write(file, shape, values.map(|value| value as f32)),
-        Scalar::Int => write(file, shape, values.map(|value| value as i32)),
-        Scalar::Uint => write(file, shape, values.map(|value| value as u32)),
-        Scalar::Bool => write(file, shape, values.map(|value| value != 0.0)),
-        _ => write(file, shape, values),
+
+    /// The numbers, with the last index changing fastest.
+    pub fn numbers(&self) -> impl ExactSizeIterator<Item = f64> {
+        (0..self.count).map(|index| {
+            let step = |(rest, at), &(size, stride): &(usize, usize)| (rest / size, at + rest % size * stride);
+            let at = if self.axes.is_empty() { index } else { self.axes.iter().fold((index, 0), step).1 };
+            (self.decode)(little_endian(&self.bytes[self.start + at * self.width..][..self.width]))
+        })
+    }
+}
+
+fn decoder(kind: TypeChar, width: usize) -> Option<fn(u64) -> f64> {
+    Some(match (kind, width) {
+        (TypeChar::Float, 2) => |bits| half::f16::from_bits(bits as u16).into(),
+        (TypeChar::Float, 4) => |bits| f32::from_bits(bits as u32).into(),
+        (TypeChar::Float, 8) => f64::from_bits,
+        (TypeChar::Int, 1) => |bits| (bits as i8).into(),
+        (TypeChar::Int, 2) => |bits| (bits as i16).into(),
+        (TypeChar::Int, 4) => |bits| (bits as i32).into(),
+        (TypeChar::Int, 8) => |bits| bits as i64 as f64,
+        (TypeChar::Uint | TypeChar::Bool, 1..=8) => |bits| bits as f64,
+        _ => return None,
     })
+}
+
+/// The number in up to eight bytes.
+pub fn little_endian(bytes: &[u8]) -> u64 {
+    match bytes.as_array() {
+        Some(&word) => u32::from_le_bytes(word).into(),
+        None => bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+    }
+}
+
+/// Starts a file of version 1.0 for these scalars. Gives the type and the width that they must then have.
+pub fn write_npy_header(file: &mut impl Write, scalar: Scalar, shape: &[u64]) -> Result<(Scalar, usize), Failure> {
+    let (name, scalar, width) = match scalar {
+        Scalar::Float => ("<f4", scalar, 4),
+        Scalar::Int => ("<i4", scalar, 4),
+        Scalar::Uint => ("<u4", scalar, 4),
+        Scalar::Bool => ("|b1", scalar, 1),
+        _ => ("<f8", Scalar::Double, 8),
+    };
+    let sizes = String::from_iter(shape.iter().map(|size| format!("{size},")));
+    let fields = format!("{{'descr': '{name}', 'fortran_order': False, 'shape': ({sizes})}}");
+    // The data starts at a multiple of 64, after ten bytes, the fields, spaces and a line feed.
+    let padded = (fields.len() + 11).next_multiple_of(64) - 11;
+    file.write_all(b"\x93NUMPY\x01\x00")?;
+    file.write_all(&u16::try_from(padded + 1)?.to_le_bytes())?;
+    writeln!(file, "{fields:padded$}")?;
+    Ok((scalar, width))
 }
 
 pub fn read_json(path: &Path) -> Result<Value> {

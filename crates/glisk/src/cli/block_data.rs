@@ -1,6 +1,7 @@
 //! The contents of a uniform or storage block, to and from files. Numbers go where the block's layout puts them.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use glisk::engine::Placement;
@@ -8,12 +9,12 @@ use glisk::sema::{ArraySize, Block, Parts, Scalar, Types};
 use glisk::{Buffer, Error, Result};
 use serde_json::Value;
 
-use super::array_file::{from_json, read_json, read_npy, to_json, write_npy};
-use super::inputs::has_suffix;
-use super::output::write_file;
+use super::array_file::{Npy, from_json, little_endian, read_json, to_json, write_npy_header};
+use super::inputs::{LARGEST_FILE, has_suffix, read_bytes};
+use super::output::{Failure, write_file};
 
-/// The most bytes of one buffer.
-const LARGEST: usize = 1 << 31;
+/// About how many bytes of a run-time array are converted at a time, so that no second copy of it is ever held.
+const PIECE: usize = 1 << 16;
 
 /// A scalar's type, and its offset in bytes.
 type Slot = (Scalar, u32);
@@ -55,43 +56,60 @@ impl<'a> Shape<'a> {
     }
 
     /// Zeroes for the block with this many elements in its run-time array.
-    pub fn zeroes(&self, elements: usize) -> Result<Vec<u8>> {
+    pub fn zeroes(&self, elements: usize) -> Result<Buffer> {
         let size = match self.tail {
             Some((first, stride)) => stride.saturating_mul(elements).saturating_add(first.offset as usize),
             None => self.block.layout.size as usize,
         };
-        if size > LARGEST { Err(Error::Invalid("a buffer has at most 2 GiB".into())) } else { Ok(vec![0; size]) }
+        if size as u64 > LARGEST_FILE {
+            return Err(Error::Invalid("a buffer has at most 2 GiB".into()));
+        }
+        Ok(Buffer::zeroed(size)?)
     }
 
-    fn elements_in(&self, bytes: &[u8]) -> usize {
-        self.tail.map_or(0, |(first, stride)| bytes.len().saturating_sub(first.offset as usize) / stride)
+    fn elements_in(&self, size: usize) -> usize {
+        self.tail.map_or(0, |(first, stride)| size.saturating_sub(first.offset as usize) / stride)
     }
 
-    /// Every scalar of the block with this many elements in its run-time array.
-    fn slots(&self, elements: usize) -> impl Iterator<Item = Slot> {
-        let (element, stride) = self.tail.map_or((Vec::new(), 0), |(first, stride)| (first.scalars(), stride));
-        let tail = (0..elements * element.len()).map(move |index| {
-            let (scalar, offset) = element[index % element.len()];
-            (scalar, offset + (index / element.len() * stride) as u32)
-        });
-        self.head.iter().copied().chain(tail)
+    /// The scalars of one element of the run-time array, with offsets from the element's start.
+    fn element_slots(&self) -> Vec<Slot> {
+        let of = |(first, _): (Placement, _)| first.scalars().into_iter().map(move |(it, at)| (it, at - first.offset));
+        self.tail.into_iter().flat_map(of).collect()
+    }
+
+    /// Visits a buffer of `size` bytes in order: each range of bytes, with the scalars in it.
+    fn for_each_piece<E>(
+        &self,
+        size: usize,
+        mut visit: impl FnMut(Range<usize>, &[Slot]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some((first, stride)) = self.tail else { return visit(0..size, &self.head) };
+        visit(0..size.min(first.offset as usize), &self.head)?;
+        let (element, elements, at_once) = (self.element_slots(), self.elements_in(size), PIECE.div_ceil(stride));
+        let shifted = |index: usize| element.iter().map(move |&(it, at)| (it, at + (index * stride) as u32));
+        let slots = Vec::from_iter((0..at_once.min(elements)).flat_map(shifted));
+        (0..elements).step_by(at_once).try_for_each(|done| {
+            let (start, count) = (first.offset as usize + done * stride, at_once.min(elements - done));
+            visit(start..start + count * stride, &slots[..count * element.len()])
+        })
     }
 
     /// Reads `.npy`, `.json` (as for `-`), or with any other suffix, the bytes as they are.
     pub fn read(&self, path: &Path) -> Result<Buffer> {
         refuse_tables(path)?;
-        let bytes = if has_suffix(path, "npy") {
-            self.encode_flat(&read_npy(path)?)
+        let buffer = if has_suffix(path, "npy") {
+            let array = Npy::parse(read_bytes(path)?).map_err(|error| Error::file(path, error))?;
+            self.encode_flat(array.numbers())
         } else if has_suffix(path, "json") || path == "-" {
             self.encode_json(&read_json(path)?)
         } else {
-            Ok(std::fs::read(path).map_err(|error| Error::file(path, error))?)
+            Buffer::from_bytes(&read_bytes(path)?).map_err(Error::from)
         };
-        Ok(Buffer::from_bytes(&bytes.map_err(|error| Error::file(path, error))?)?)
+        buffer.map_err(|error| Error::file(path, error))
     }
 
-    fn encode_flat(&self, values: &[f64]) -> Result<Vec<u8>> {
-        let (head, each) = (self.head.len(), self.tail.map_or(0, |(first, _)| first.scalars().len()));
+    fn encode_flat(&self, mut values: impl ExactSizeIterator<Item = f64>) -> Result<Buffer> {
+        let (head, each) = (self.head.len(), self.element_slots().len());
         let elements = values.len().saturating_sub(head).checked_div(each).unwrap_or(0);
         if head + elements * each != values.len() {
             let more =
@@ -99,20 +117,31 @@ impl<'a> Shape<'a> {
             let (name, given) = (&self.block.name, values.len());
             return Err(Error::Invalid(format!("the block `{name}` takes {head} numbers{more}, not {given}")));
         }
-        let mut bytes = self.zeroes(elements)?;
-        self.slots(elements).zip(values).try_for_each(|(slot, &value)| store(&mut bytes, slot, value))?;
-        Ok(bytes)
+        let buffer = self.zeroes(elements)?;
+        self.for_each_piece(buffer.size(), |range, slots| -> Result<()> {
+            let mut bytes = vec![0; range.len()];
+            for (&(scalar, offset), value) in slots.iter().zip(&mut values) {
+                let (bits, offset) = (scalar.kind().encode(value), offset as usize);
+                if scalar.is_integer() && scalar.kind().decode(bits) != value {
+                    let offset = range.start + offset;
+                    return Err(Error::Invalid(format!("{value} cannot be stored in the integer at byte {offset}")));
+                }
+                store(&mut bytes[offset..][..scalar.bytes() as usize], bits);
+            }
+            Ok(buffer.write(range.start, &bytes)?)
+        })?;
+        Ok(buffer)
     }
 
     /// Takes an object with the members' names, or else lists, however nested, of all the numbers in order.
-    fn encode_json(&self, json: &Value) -> Result<Vec<u8>> {
+    fn encode_json(&self, json: &Value) -> Result<Buffer> {
         let members = self.types.as_struct(self.block.ty).map_or(&[][..], |it| &it.members);
         let mut values = Vec::new();
         match json {
             Value::Array(_) if members.len() == 1 => self.flatten(json, members[0].ty, &mut values)?,
             _ => self.flatten(json, self.block.ty, &mut values)?,
         }
-        self.encode_flat(&values)
+        self.encode_flat(values.into_iter())
     }
 
     /// Appends the numbers of a value of type `ty`. Members that an object leaves out are zero.
@@ -142,26 +171,37 @@ impl<'a> Shape<'a> {
     }
 
     /// Writes `.npy`, `.json` (as for `-`), or with any other suffix, the bytes as they are.
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+    pub fn write(&self, path: &Path, buffer: &Buffer) -> Result<()> {
         refuse_tables(path)?;
-        if has_suffix(path, "npy") {
-            return self.write_npy(path, bytes);
-        }
-        let is_json = has_suffix(path, "json") || path == "-";
         write_file(path, |file| {
-            if is_json {
-                self.write_json(file, self.whole(), bytes)?;
+            if has_suffix(path, "npy") {
+                self.write_npy(file, buffer)
+            } else if has_suffix(path, "json") || path == "-" {
+                self.write_json(file, self.whole(), &buffer.to_bytes())?;
+                Ok(writeln!(file)?)
+            } else {
+                Ok(file.write_all(&buffer.to_bytes())?)
             }
-            Ok(file.write_all(if is_json { b"\n" } else { bytes })?)
         })
     }
 
-    /// A block with one member has that member's shape. Mixed types become doubles, which hold them all exactly.
-    fn write_npy(&self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let elements = self.elements_in(bytes);
-        let values: Vec<f64> = self.slots(elements).map(|slot| load(bytes, slot)).collect();
-        let scalar = self.slots(1).map(|(scalar, _)| scalar).reduce(|a, b| if a == b { a } else { Scalar::Double });
-        let mut shape = vec![values.len() as u64];
+    /// Mixed types become doubles, which hold them all exactly.
+    fn write_npy(&self, file: &mut impl Write, buffer: &Buffer) -> Result<(), Failure> {
+        let scalars = self.head.iter().copied().chain(self.element_slots()).map(|(scalar, _)| scalar);
+        let common = scalars.reduce(|a, b| if a == b { a } else { Scalar::Double }).unwrap_or(Scalar::Double);
+        let (kind, width) = write_npy_header(file, common, &self.npy_shape(self.elements_in(buffer.size())))?;
+        self.for_each_piece(buffer.size(), |range, slots| {
+            let (bytes, mut packed) = (buffer.read(range.start, range.len())?, vec![0; width * slots.len()]);
+            for (to, &slot) in packed.chunks_exact_mut(width).zip(slots) {
+                store(to, kind.kind().encode(load(&bytes, slot)));
+            }
+            Ok(file.write_all(&packed)?)
+        })
+    }
+
+    /// A block with one member has that member's shape, and any other is flat.
+    fn npy_shape(&self, elements: usize) -> Vec<u64> {
+        let mut shape = vec![(self.head.len() + elements * self.element_slots().len()) as u64];
         if let Some([only]) = self.types.as_struct(self.block.ty).map(|it| &it.members[..]) {
             let (mut ty, mut sizes) = (only.ty, Vec::new());
             while let Some((inner, count)) = self.types.indexed(ty) {
@@ -171,7 +211,7 @@ impl<'a> Shape<'a> {
             sizes.extend(self.types.as_struct(ty).map(|_| u64::from(self.types.scalar_count(ty))));
             shape = if sizes.is_empty() { shape } else { sizes };
         }
-        write_npy(path, scalar.unwrap_or(Scalar::Double), &shape, &values)
+        shape
     }
 
     fn write_json(&self, out: &mut dyn Write, place: Placement<'a>, bytes: &[u8]) -> std::io::Result<()> {
@@ -183,7 +223,7 @@ impl<'a> Shape<'a> {
             return write!(out, "}}");
         }
         if let Some((_, size)) = self.types.as_array(place.ty) {
-            let count = if let ArraySize::Fixed(count) = size { count } else { self.elements_in(bytes) as u32 };
+            let count = if let ArraySize::Fixed(count) = size { count } else { self.elements_in(bytes.len()) as u32 };
             write!(out, "[")?;
             for (index, element) in (0..count).filter_map(|index| place.element(index)).enumerate() {
                 out.write_all(if index == 0 { b"" } else { b", " })?;
@@ -201,22 +241,18 @@ impl<'a> Shape<'a> {
     }
 }
 
-fn store(bytes: &mut [u8], (scalar, offset): Slot, value: f64) -> Result<()> {
-    let bits = scalar.kind().encode(value);
-    if scalar.is_integer() && scalar.kind().decode(bits) != value {
-        return Err(Error::Invalid(format!("{value} cannot be stored in the integer at byte {offset}")));
+/// Fills `to` with the low bytes of `bits`. Most scalars have four, and copying a fixed number is faster.
+fn store(to: &mut [u8], bits: u64) {
+    match to.as_mut_array() {
+        Some(word) => *word = (bits as u32).to_le_bytes(),
+        None => to.copy_from_slice(&bits.to_le_bytes()[..to.len()]),
     }
-    let width = scalar.bytes() as usize;
-    bytes[offset as usize..][..width].copy_from_slice(&bits.to_le_bytes()[..width]);
-    Ok(())
 }
 
+/// A scalar past the end is zero.
 fn load(bytes: &[u8], (scalar, offset): Slot) -> f64 {
-    let (mut bits, width) = ([0; 8], scalar.bytes() as usize);
-    if let Some(stored) = bytes.get(offset as usize..offset as usize + width) {
-        bits[..width].copy_from_slice(stored);
-    }
-    scalar.kind().decode(u64::from_le_bytes(bits))
+    let stored = bytes.get(offset as usize..).and_then(|rest| rest.get(..scalar.bytes() as usize));
+    scalar.kind().decode(little_endian(stored.unwrap_or_default()))
 }
 
 /// Whoever names such a file does not mean its bytes.

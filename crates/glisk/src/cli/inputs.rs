@@ -1,6 +1,7 @@
 //! Reads shaders with the settings that flags and `glisk.toml` give them.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -8,9 +9,16 @@ use std::sync::{Arc, OnceLock};
 use glisk::{Error, Result, Settings, Shader, Stage, Target, Version};
 
 use super::config::{self, Config, FileConfig};
+use super::output::Failure;
 
 /// Room for the checker on the deepest tree that the parser lets through.
 pub const STACK_BYTES: usize = 16 << 20;
+
+/// Threads that can check any shader. 0 means one for each core.
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    pool.map_err(|error| Error::Invalid(format!("cannot start threads: {error}")))
+}
 
 // The flags of every command that reads shaders. A doc comment would replace each command's summary in its help.
 #[derive(Default, clap::Args)]
@@ -73,15 +81,26 @@ pub fn parse_define(text: &str) -> Result<(String, String), String> {
     Ok((name.into(), body.into()))
 }
 
+/// The most bytes of a picture, a mesh, a buffer or any other file that is not a shader.
+pub const LARGEST_FILE: u64 = 1 << 31;
+
+/// Reads a file, or standard input for `-`.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let read = || -> Result<Vec<u8>, Failure> {
+        let stream: Box<dyn Read> = if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
+        let (size, mut bytes) = (path.metadata().map_or(0, |file| file.len()), Vec::new());
+        if size <= LARGEST_FILE {
+            bytes.try_reserve_exact(size as usize)?;
+            stream.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+        }
+        if size.max(bytes.len() as u64) > LARGEST_FILE { Err("a file has at most 2 GiB".into()) } else { Ok(bytes) }
+    };
+    read().map_err(|error| Error::file(path, error))
+}
+
 /// Reads a text file that is not a shader, or standard input for `-`.
 pub fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = match path == "-" {
-        true => std::io::stdin().read_to_end(&mut bytes),
-        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
-    };
-    read.map_err(|error| Error::file(path, error))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
 }
 
 /// Reads a shader, or standard input for `-`.

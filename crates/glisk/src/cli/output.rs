@@ -1,12 +1,12 @@
-//! Writes to the terminal and to files.
+//! Writes to the terminal.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{BufWriter, IsTerminal, Seek, Write};
-use std::path::Path;
+use std::io::{IsTerminal, Write};
 
-use glisk::{Error, Message, Report, Result, Rule};
+use glisk::{Message, Report, Rule};
 use serde_json::{Value, json};
+
+pub use super::output_file::{check_writable, is_same_file, write_file};
 
 /// How to print diagnostics.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -25,13 +25,14 @@ pub enum Format {
 /// Writes to standard output. A reader that has gone away, as `head` does, is no error. Any other failure ends the
 /// process, so that a report cut short by a full disk never looks like a success.
 pub fn print(text: &str) {
-    if let Err(error) = unless_closed(std::io::stdout().write_all(text.as_bytes())) {
+    let mut stdout = std::io::stdout().lock();
+    if let Err(error) = unless_closed(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())) {
         eprint(&format!("error: standard output: {error}\n"));
         std::process::exit(super::Status::Usage as i32);
     }
 }
 
-fn unless_closed(written: std::io::Result<()>) -> std::io::Result<()> {
+pub fn unless_closed(written: std::io::Result<()>) -> std::io::Result<()> {
     written.or_else(|error| if error.kind() == std::io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
@@ -42,39 +43,6 @@ pub fn eprint(text: &str) {
 
 /// What a codec gives when it fails.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
-
-/// Writes a file whole or not at all. `-` is standard output.
-pub fn write_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Failure>) -> Result<()> {
-    let attempt = || -> Result<(), Failure> {
-        // Renaming onto a device or a pipe would replace it, and onto a link would cut it.
-        let streamed = path == "-" || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
-        let real = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = if streamed { std::env::temp_dir() } else { real.parent().unwrap_or(Path::new("")).join(".") };
-        if !folder.is_dir() {
-            return Err("its folder does not exist".into());
-        }
-        // An animation takes long to write. Its draft has no name, so Ctrl-C leaves nothing behind.
-        let mut draft = tempfile::tempfile_in(&folder)?;
-        let mut writer = BufWriter::with_capacity(1 << 16, &draft);
-        write(&mut writer)?;
-        writer.into_inner().map_err(|error| error.into_error())?;
-        draft.rewind()?;
-        match streamed {
-            true if path == "-" => unless_closed(std::io::copy(&mut draft, &mut std::io::stdout()).map(drop))?,
-            true => _ = std::io::copy(&mut draft, &mut File::create(path)?)?,
-            false => {
-                let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-                std::io::copy(&mut draft, file.as_file_mut())?;
-                if let Ok(old) = real.metadata() {
-                    file.as_file().set_permissions(old.permissions())?;
-                }
-                file.persist(real).map_err(|failure| failure.error)?;
-            }
-        }
-        Ok(())
-    };
-    attempt().map_err(|error| Error::file(path, error))
-}
 
 pub fn print_report(report: &Report, format: Format) {
     print_messages(&distinct(std::slice::from_ref(report)), format);
@@ -95,7 +63,7 @@ pub fn print_messages(messages: &[Message], format: Format) {
         }
         Format::Short => print(&each(&|message| format!("{message}\n"))),
         Format::Json => print(&each(&|message| format!("{}\n", to_json(message)))),
-        Format::Sarif => print(&format!("{:#}\n", super::sarif::log(messages))),
+        Format::Sarif => super::sarif::add(messages),
     }
 }
 

@@ -4,8 +4,9 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 
 use glisk::{Error, Result, Surface};
-use image::codecs::{gif, jpeg::JpegEncoder, openexr::OpenExrEncoder};
+use image::codecs::{jpeg::JpegEncoder, openexr::OpenExrEncoder};
 use image::{ExtendedColorType, ImageEncoder};
+use rayon::prelude::*;
 
 use super::output::{Failure, write_file};
 
@@ -88,11 +89,10 @@ fn top_first<T>(mut pixels: Vec<T>, height: u32) -> Vec<T> {
     pixels
 }
 
-/// Turns RGBA into RGB in place.
-fn drop_alpha(pixels: &mut Vec<u8>) {
-    let count = pixels.len() / 4;
-    (0..count).for_each(|index| pixels.copy_within(4 * index..4 * index + 4, 3 * index));
-    pixels.truncate(3 * count);
+fn copy_without_alpha(rgba: &[u8], rgb: &mut [u8]) {
+    for (to, &[red, green, blue, _]) in rgb.as_chunks_mut().0.iter_mut().zip(rgba.as_chunks().0) {
+        *to = [red, green, blue];
+    }
 }
 
 fn png_encoder<W: Write>(file: W, [width, height]: [u32; 2], color: png::ColorType) -> png::Encoder<'static, W> {
@@ -103,23 +103,26 @@ fn png_encoder<W: Write>(file: W, [width, height]: [u32; 2], color: png::ColorTy
 }
 
 fn write_png(file: impl Write, surface: &Surface) -> Result<(), Failure> {
-    let mut pixels = surface.read_rgba8();
+    let (pixels, width) = (surface.read_rgba8(), surface.size()[0] as usize);
     let opaque = pixels.as_chunks().0.iter().fold(u8::MAX, |all, &[.., alpha]: &[u8; 4]| all & alpha) == u8::MAX;
-    if opaque {
-        drop_alpha(&mut pixels);
-    }
     let color = if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba };
     let mut writer = png_encoder(file, surface.size(), color).write_header()?;
     let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    pixels.rchunks_exact(color.samples() * surface.size()[0] as usize).try_for_each(|row| stream.write_all(row))?;
+    let mut rgb = vec![0; 3 * width];
+    for row in pixels.rchunks_exact(4 * width) {
+        if opaque {
+            copy_without_alpha(row, &mut rgb);
+        }
+        stream.write_all(if opaque { &rgb } else { row })?;
+    }
     stream.finish()?;
     Ok(writer.finish()?)
 }
 
 fn write_jpeg(file: impl Write, surface: &Surface) -> Result<(), Failure> {
     let [width, height] = surface.size();
-    let mut pixels = top_first(surface.read_rgba8(), height);
-    drop_alpha(&mut pixels);
+    let mut pixels = vec![0; 3 * width as usize * height as usize];
+    copy_without_alpha(&top_first(surface.read_rgba8(), height), &mut pixels);
     Ok(JpegEncoder::new_with_quality(file, 92).write_image(&pixels, width, height, ExtendedColorType::Rgb8)?)
 }
 
@@ -133,21 +136,29 @@ fn write_exr(file: impl Write + Seek, surface: &Surface) -> Result<(), Failure> 
 type Frame = Result<Vec<u8>, Failure>;
 
 fn write_gif(file: impl Write, size: [u32; 2], rate: f64, frames: impl Iterator<Item = Frame>) -> Result<(), Failure> {
-    let mut encoder = gif::GifEncoder::new_with_speed(file, 10);
+    /// A palette is learnt from about this many of a frame's pixels.
+    const SAMPLES: u32 = 10_000;
+    let [width, height] = [u16::try_from(size[0])?, u16::try_from(size[1])?];
+    let mut encoder = gif::Encoder::new(file, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    // Delays are whole hundredths of a second, and browsers slow down any below two.
     let start = |frame: usize| (frame as f64 * 100.0 / rate).round();
-    for (index, pixels) in frames.enumerate() {
-        let hundredths = (start(index + 1) - start(index)).clamp(2.0, u16::MAX.into()) as u32;
-        let picture = image::RgbaImage::from_raw(size[0], size[1], pixels?).ok_or("a frame has another size")?;
-        encoder.encode_frame(image::Frame::from_parts(
-            picture,
-            0,
-            0,
-            image::Delay::from_numer_denom_ms(10 * hundredths, 1),
-        ))?;
+    let encode = |(index, mut pixels): (usize, Vec<u8>)| {
+        let step = (size[0] * size[1] / SAMPLES).clamp(1, 30);
+        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, step as i32);
+        // Delays are whole hundredths of a second, and browsers slow down any below two.
+        frame.delay = (start(index + 1) - start(index)).max(2.0) as u16;
+        frame.dispose = gif::DisposalMethod::Background;
+        frame.make_lzw_pre_encoded();
+        frame
+    };
+    // Choosing the colours takes longer than drawing, so each thread takes a frame.
+    let mut frames = frames.enumerate().map(|(index, pixels)| pixels.map(|pixels| (index, pixels))).peekable();
+    while frames.peek().is_some() {
+        let batch: Vec<_> = frames.by_ref().take(rayon::current_num_threads()).collect::<Result<_, _>>()?;
+        let encoded: Vec<_> = batch.into_par_iter().map(encode).collect();
+        encoded.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
     }
-    Ok(())
+    Ok(encoder.into_inner().map(drop)?)
 }
 
 fn write_apng(

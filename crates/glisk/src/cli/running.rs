@@ -32,7 +32,7 @@ impl RunArgs {
         let Choice::Cpu(backend) = self.backend else {
             return Err(Error::Invalid("--backend gpu is only for plain `render` and `bench`".into()));
         };
-        Ok(DeviceOptions { backend, threads: self.threads.unwrap_or(0).into(), timeout: self.timeout })
+        Ok(DeviceOptions { backend, threads: self.threads.unwrap_or(0).into(), timeout: self.timeout, optimize: true })
     }
 
     /// What draws scenes. Only the CPU engine can be `instrumented`.

@@ -1,31 +1,46 @@
-//! Diagnostics as a SARIF 2.1.0 log.
+//! Diagnostics as a SARIF 2.1.0 log. Sections are those of its specification.
+
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use glisk::Message;
 use glisk::syntax::Span;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::output::{explanation, summary};
+use super::output::{self, explanation, summary};
 
-pub fn log(messages: &[Message]) -> Value {
-    let used = |rule: &&glisk::Rule| messages.iter().any(|message| message.diagnostic.rule.name == rule.name);
+/// A command may report several times, as with warnings and then findings, but a log is one JSON object.
+static RESULTS: Mutex<Option<Vec<Value>>> = Mutex::new(None);
+
+pub fn add(messages: &[Message]) {
+    RESULTS.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_default().extend(messages.iter().map(result));
+}
+
+/// Prints the log, if [`add`] was ever called. It is not `complete` if a file could not be read.
+pub fn print_log(complete: bool) {
+    let Some(results) = RESULTS.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
+    let used = |rule: &&glisk::Rule| results.iter().any(|result| result["ruleId"] == rule.name);
     let rules = glisk::rules().into_iter().filter(used).map(|rule| {
-        json!({
-            "id": rule.name,
-            "shortDescription": { "text": summary(rule) },
-            "fullDescription": { "text": explanation(rule) },
-        })
+        json!({ "id": rule.name, "shortDescription": text(&summary(rule)), "fullDescription": text(&explanation(rule)) })
     });
-    json!({
+    let driver = json!({ "name": "glisk", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
+    let log = json!({
         "version": "2.1.0",
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "runs": [{
-            "tool": {
-                "driver": { "name": "glisk", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() },
-            },
+            "tool": { "driver": driver },
+            "invocations": [{ "executionSuccessful": complete }],
             "columnKind": "unicodeCodePoints",
-            "results": messages.iter().map(result).collect::<Value>(),
+            "results": results,
         }],
-    })
+    });
+    output::print(&format!("{log:#}\n"));
+}
+
+/// Braces are doubled, since single ones mark placeholders (3.11.5).
+fn text(text: &str) -> Value {
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
 
 fn result(message: &Message) -> Value {
@@ -37,12 +52,12 @@ fn result(message: &Message) -> Value {
         .map(String::as_str)
         .collect();
     let related = diagnostic.labels.iter().enumerate().map(|(id, label)| {
-        json!({ "id": id, "physicalLocation": location(message, label.span), "message": { "text": label.message } })
+        json!({ "id": id, "physicalLocation": location(message, label.span), "message": text(&label.message) })
     });
     json!({
         "ruleId": diagnostic.rule.name,
         "level": message.severity(),
-        "message": { "text": lines.join("\n") },
+        "message": text(&lines.join("\n")),
         "locations": [{ "physicalLocation": location(message, diagnostic.span) }],
         "relatedLocations": related.collect::<Value>(),
     })
@@ -50,21 +65,21 @@ fn result(message: &Message) -> Value {
 
 fn location(message: &Message, span: Span) -> Value {
     let [start, end] = message.extent(span);
+    // `#line` can put a span on line 0, or its end before its start.
+    let first = (start.line.max(1), start.column);
+    let last = (end.line.max(1), end.column).max(first);
     json!({
         "artifactLocation": { "uri": uri(start.path) },
-        "region": {
-            "startLine": start.line.max(1), "startColumn": start.column,
-            "endLine": end.line.max(start.line).max(1), "endColumn": end.column,
-        },
+        "region": { "startLine": first.0, "startColumn": first.1, "endLine": last.0, "endColumn": last.1 },
     })
 }
 
-/// A path as a relative reference (RFC 3986).
+/// A relative reference, or for an absolute path a `file` URI (3.4.3).
 fn uri(path: &str) -> String {
-    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    let escape = |byte: u8| match byte {
-        b'/' | b'-' | b'.' | b'_' | b'~' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    path.bytes().map(escape).collect()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+    let escaped = utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), ESCAPED).to_string();
+    match Path::new(path).is_absolute() {
+        true => format!("file:///{}", escaped.trim_start_matches('/').replace("%3A", ":")),
+        false => escaped,
+    }
 }

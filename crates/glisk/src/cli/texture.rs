@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use glisk::sema::{Dimension, TextureType};
 use glisk::{Error, Filter, Format, Result, Sampler, Texture, TextureKind, Wrap};
-use image::{DynamicImage, ImageDecoder};
+use image::DynamicImage;
+
+use super::picture_reader::read_picture;
 
 /// Splits the words that choose a filter and a wrap mode off the end of `wood.png:nearest:clamp`.
 pub fn split_sampler(text: &str, default: Sampler) -> (&str, Sampler) {
@@ -25,21 +26,6 @@ pub fn split_sampler(text: &str, default: Sampler) -> (&str, Sampler) {
         "clamp" => wrap(Wrap::ClampToEdge),
         "mirror" => wrap(Wrap::MirroredRepeat),
         _ => (text, default),
-    }
-}
-
-/// The shape of texture that a sampler or an image reads.
-pub fn kind_of(ty: TextureType) -> TextureKind {
-    match (ty.dimension, ty.arrayed) {
-        (Dimension::D1, false) => TextureKind::D1,
-        (Dimension::D1, true) => TextureKind::D1Array,
-        (Dimension::D2, false) => TextureKind::D2,
-        (Dimension::D2, true) => TextureKind::D2Array,
-        (Dimension::D3, _) => TextureKind::D3,
-        (Dimension::Cube, false) => TextureKind::Cube,
-        (Dimension::Cube, true) => TextureKind::CubeArray,
-        (Dimension::Rect, _) => TextureKind::Rect,
-        (Dimension::Buffer, _) => TextureKind::Buffer,
     }
 }
 
@@ -91,9 +77,10 @@ fn noise(x: u32, y: u32, z: u32) -> u32 {
     red_and_blue(x, y) | red_and_blue(x + 256 - 37, y + 256 - 17) << 8
 }
 
-/// Reads a picture. A cube map, a volume or an array is a column of squares, the first at the top.
+/// Reads a picture. A cube map, a volume or an array is a column of squares, the first at the top. One with a
+/// `format` is for an image uniform, and has no mipmaps.
 pub fn read(path: &Path, kind: TextureKind, format: Option<Format>) -> Result<Texture> {
-    let mut picture = decode(path).map_err(|error| Error::file(path, error))?;
+    let mut picture = read_picture(path)?;
     let (width, height) = (picture.width(), picture.height());
     let layered = matches!(kind, TextureKind::Cube | TextureKind::CubeArray | TextureKind::D3 | TextureKind::D2Array);
     if layered && (!height.is_multiple_of(width) || kind == TextureKind::Cube && height != 6 * width) {
@@ -110,26 +97,35 @@ pub fn read(path: &Path, kind: TextureKind, format: Option<Format>) -> Result<Te
     if !layered {
         picture.apply_orientation(image::metadata::Orientation::FlipVertical);
     }
-    let deep = picture.color().bytes_per_pixel() > picture.color().channel_count();
-    let format = format.unwrap_or(if deep { Format::Rgba32F } else { Format::Rgba8 });
-    let texture = Texture::new(kind, format, size, Texture::ALL_LEVELS).map_err(|error| Error::file(path, error))?;
-    if format == Format::Rgba8 {
-        texture.write_bytes(0, &picture.into_rgba8())?;
-    } else {
-        let (pixels, scale) = (picture.into_rgba32f(), if format.is_integer() { 255.0 } else { 1.0 });
-        texture.fill(0, |[x, y, z]| pixels.get_pixel(x, z * size[1] + y).0.map(|value| f64::from(value * scale)))?;
-    }
+    let levels = if format.is_some() { 1 } else { Texture::ALL_LEVELS };
+    let format = format.unwrap_or(match picture.color().bytes_per_pixel() / picture.color().channel_count() {
+        1 => Format::Rgba8,
+        2 => Format::Rgba16,
+        _ => Format::Rgba32F,
+    });
+    let texture = Texture::new(kind, format, size, levels).map_err(|error| Error::file(path, error))?;
+    fill(&texture, picture)?;
     texture.generate_mipmaps();
     Ok(texture)
 }
 
-fn decode(path: &Path) -> image::ImageResult<DynamicImage> {
-    let mut decoder = image::ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-    let mut budget = image::Limits::default();
-    budget.max_alloc = Some(1 << 30);
-    budget.reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture)
+/// Takes the picture, so that it is freed before the mipmaps are made.
+fn fill(texture: &Texture, picture: DynamicImage) -> glisk::engine::Result<()> {
+    match (texture.format(), picture) {
+        (Format::Rgba8, DynamicImage::ImageRgb8(pixels)) => {
+            let opaque = |&[red, green, blue]: &[u8; 3]| u32::from_le_bytes([red, green, blue, u8::MAX]);
+            texture.write_words(0, pixels.as_chunks().0.iter().map(opaque))
+        }
+        (Format::Rgba8, picture) => texture.write_bytes(0, &picture.into_rgba8()),
+        (Format::Rgba16, picture) => {
+            let pair = |&[low, high]: &[u16; 2]| u32::from(low) | u32::from(high) << 16;
+            texture.write_words(0, picture.into_rgba16().as_chunks().0.iter().map(pair))
+        }
+        (Format::Rgba32F, picture) => texture.write_words(0, picture.into_rgba32f().iter().map(|it| it.to_bits())),
+        (format, picture) => {
+            let (pixels, height) = (picture.into_rgba32f(), texture.size(0)[1]);
+            let scale = if format.is_integer() { 255.0 } else { 1.0 };
+            texture.fill(0, |[x, y, z]| pixels.get_pixel(x, z * height + y).0.map(|value| f64::from(value * scale)))
+        }
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use glisk::syntax::Span;
-use glisk::{Compilation, Report, Shader, Stage, Version};
+use crate::syntax::Span;
+use crate::{Compilation, Report, Shader, Stage, Version};
 
 use super::Outcome;
 use super::require::Requirements;
@@ -15,7 +15,7 @@ const ALLOWED: &str = "es-version-not-first";
 pub fn shader(path: &Path, text: &str, stage: Stage, version: Version) -> Shader {
     let mut shader = Shader::new(path, text).stage(stage);
     shader.settings.version = Some(version);
-    shader.settings.levels.set(ALLOWED, glisk::Level::Allow);
+    shader.settings.levels.set(ALLOWED, crate::Level::Allow);
     shader
 }
 
@@ -27,7 +27,7 @@ pub fn errors(mut report: Report) -> String {
 
 /// A script's program.
 pub struct Linked {
-    pub program: glisk::sema::Program,
+    pub program: crate::sema::Program,
     pub origin: Origin,
 }
 
@@ -38,8 +38,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn describe(&self, finding: &glisk::debug::Finding) -> glisk::syntax::Diagnostic {
-        glisk::debug::describe(finding, &self.report.sources)
+    pub fn describe(&self, finding: &crate::debug::Finding) -> crate::syntax::Diagnostic {
+        crate::debug::describe(finding, &self.report.sources)
     }
 
     pub fn line(&self, span: Span) -> Option<usize> {

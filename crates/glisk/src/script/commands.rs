@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use glisk::Stage;
-use glisk::debug::{Finding, Sanitizer};
-use glisk_engine::{Bindings, Buffer, BufferRange, Device, DeviceOptions, Error, Instruments, Program};
+use crate::Stage;
+use crate::debug::{Finding, Sanitizer};
+use glisk_engine::{Bindings, Buffer, BufferRange, Device, Error, Instruments, Program};
 
 use super::build::{Linked, Origin};
 use super::legacy::Legacy;
@@ -33,7 +33,7 @@ const NO_EFFECT: &[&str] =
 pub struct Runner<'a> {
     script: &'a Script<'a>,
     pub(super) requirements: &'a Requirements,
-    pub(super) device: Device,
+    pub(super) device: &'a mut Device,
     pub(super) program: Program,
     pub(super) origin: Origin,
     pub(super) data: VertexData,
@@ -56,14 +56,14 @@ impl<'a> Runner<'a> {
         script: &'a Script,
         requirements: &'a Requirements,
         linked: Linked,
-        options: DeviceOptions,
+        device: &'a mut Device,
     ) -> Outcome<Self> {
         let (mut program, window) =
             (Program::new(linked.program), Target::window(requirements.size, requirements.samples)?);
         Ok(Self {
             script,
             requirements,
-            device: Device::new(options)?,
+            device,
             data: VertexData::parse(script, program.linked())?,
             bindings: bind_uniform_blocks(&mut program)?,
             program,

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use glisk::{Compilation, LinkOptions, Stage, Version, stage_of_path};
+use crate::{Compilation, LinkOptions, Stage, Version, stage_of_path};
 
 use super::words::Words;
 use super::{Outcome, build, require};
 
 const START: &str = "[config]";
 
+/// Whether a shader has a `[config]` comment.
 pub fn is_compiler_test(text: &str) -> bool {
     text.contains(START)
 }

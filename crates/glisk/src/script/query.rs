@@ -1,6 +1,6 @@
 //! The commands that ask about a program's interface, as `glGetActiveUniformsiv` and its kin do.
 
-use glisk::sema::{Parts, Scalar, Type, Types};
+use crate::sema::{Parts, Scalar, Type, Types};
 use glisk_engine::{Placement, Program};
 
 use super::Outcome;

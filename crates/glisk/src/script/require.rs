@@ -1,6 +1,6 @@
 //! The `[require]` section.
 
-use glisk::{LinkOptions, Version};
+use crate::{LinkOptions, Version};
 
 use super::sections::{Kind, Script};
 use super::words::{Number, Words};
@@ -37,7 +37,7 @@ pub struct Requirements {
 
 /// Skips a test that needs an extension which glisk lacks or, after `!`, one that it has.
 pub fn extension(name: &str) -> Outcome {
-    let has = |name| API_EXTENSIONS.contains(&name) || glisk::sema::extension_names().any(|known| known == name);
+    let has = |name| API_EXTENSIONS.contains(&name) || crate::sema::extension_names().any(|known| known == name);
     match name.strip_prefix('!') {
         Some(name) if has(name) => Err(Problem::Skip(format!("it is for implementations without {name}"))),
         None if !has(name) => Err(Problem::Skip(format!("glisk lacks {name}"))),

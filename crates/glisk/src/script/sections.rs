@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glisk::Stage;
+use crate::Stage;
 
 use super::{Outcome, Problem};
 

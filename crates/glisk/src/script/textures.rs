@@ -1,6 +1,6 @@
 //! The `texture`, `texparameter` and `image texture` commands.
 
-use glisk::sema::{Opaque, Scalar};
+use crate::sema::{Opaque, Scalar};
 use glisk_engine::{Bindings, Channel, Compare, Filter, Format, Image, Program, Sampler, Texture, TextureKind, Wrap};
 
 use super::Outcome;

@@ -1,6 +1,6 @@
 //! The `[vertex data]` section: a header of `name/storage/type[/column]`, and a row of numbers for each vertex.
 
-use glisk::sema::{Program, Type};
+use crate::sema::{Program, Type};
 use glisk_engine::{Attribute, AttributeFormat, Buffer, Format};
 
 use super::Outcome;

@@ -7,6 +7,7 @@ mod dap;
 mod debug;
 mod determinism;
 mod examples;
+mod files;
 mod help;
 mod lints;
 mod lsp;

@@ -110,7 +110,7 @@ fn compiler_tests_are_found_in_folders_and_reported_as_junit() {
         |result| format!("// [config]\n// expect_result: {result}\n// glsl_version: 1.10\n// [end config]\nint x = y;");
     let folder = Folder::with(&[("t/a&b.frag", &test("pass")), ("t/c.vert", &test("fail")), ("t/plain.frag", "")]);
     let report = folder.run("test t --format junit").stdout;
-    assert!(report.contains(r#"tests="2" failures="1" skipped="0""#), "{report}");
+    assert!(report.contains(r#"tests="2" failures="1" errors="0" skipped="0""#), "{report}");
     assert!(report.contains("a&amp;b.frag") && report.contains("--&gt;"), "{report}");
     assert!(folder.run("test t/plain.frag").stdout.contains("a shader with [config]"));
     folder.fail("test absent.shader_test", 2, "absent.shader_test");

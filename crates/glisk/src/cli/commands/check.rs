@@ -9,7 +9,7 @@ use glisk::{Compilation, Error, LinkOptions, Report, Result, Shader, Stage, stag
 use rayon::prelude::*;
 
 use crate::cli::config::FileConfig;
-use crate::cli::inputs::{LintArgs, Project, STACK_BYTES, SourceArgs, has_suffix, read_shader, walk};
+use crate::cli::inputs::{LintArgs, Project, SourceArgs, has_suffix, read_shader, thread_pool, walk};
 use crate::cli::output::{self, Format, count};
 use crate::cli::scene::shadertoy;
 use crate::cli::{Status, fail};
@@ -68,11 +68,7 @@ pub fn run(args: Args) -> Result<Status> {
     let results: Vec<Result<Outcome>> = match &groups[..] {
         [] => return Err(Error::Invalid("found no shaders; name a file to check it whatever its suffix".into())),
         [only] => vec![only.check()],
-        _ => {
-            let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
-            let pool = pool.map_err(|error| Error::Invalid(format!("cannot start threads: {error}")))?;
-            pool.install(|| groups.par_iter().map(Group::check).collect())
-        }
+        _ => thread_pool(0)?.install(|| groups.par_iter().map(Group::check).collect()),
     };
     let outcomes = results.into_iter().filter_map(|it| it.map_err(|error| status = fail(error, args.format)).ok());
     let reports = compare_blocks(outcomes.collect());

@@ -91,6 +91,8 @@ impl Command {
             Command::Explain(args) => explain::run(args),
             Command::Completions(args) => completions::run(args),
         };
-        result.unwrap_or_else(|error| super::fail(error, format))
+        let status = result.unwrap_or_else(|error| super::fail(error, format));
+        super::sarif::print_log(status != Status::Usage);
+        status
     }
 }

@@ -89,8 +89,9 @@ fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result
     let usual_path = || Path::new(last_stem.unwrap_or("out".as_ref())).with_added_extension("png");
     let path = args.output.clone().unwrap_or_else(usual_path);
     let (codec, numbered) = (Codec::of(&path)?, Numbered::new(&path));
+    output::check_writable(&numbered.as_ref().map_or_else(|| path.clone(), |name| name.of(frames.start)))?;
     let loaded = scene.load(source, if codec == Codec::Exr { Format::Rgba32F } else { Format::Rgba8 }, changes)?;
-    let is_at_path = |texture: &PathBuf| texture.canonicalize().ok() == path.canonicalize().ok();
+    let is_at_path = |texture: &PathBuf| output::is_same_file(texture, &path);
     if args.output.is_none() && loaded.textures.iter().any(is_at_path) {
         return Err(Error::file(&path, "the picture would replace this texture; give it a name with -o"));
     }

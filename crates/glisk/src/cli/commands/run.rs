@@ -4,7 +4,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
 use glisk::sema::{self, Opaque, OpaqueUniform};
-use glisk::{Buffer, Device, Error, Format, Program, Result, Stage, Surface, Texture};
+use glisk::{Buffer, Device, Error, Format, Program, Result, Stage, Surface, Texture, TextureKind};
 
 use crate::cli::block_data::Shape;
 use crate::cli::debugging::sanitize::Sanitizers;
@@ -80,6 +80,12 @@ fn parse_groups(text: &str) -> Result<[u32; 3], String> {
 
 pub fn run(mut args: Args) -> Result<Status> {
     let (mut device, mut sanitizers) = (Device::new(args.running.options()?)?, Sanitizers::default());
+    for path in args.save.iter().map(|(_, path)| Path::new(path)) {
+        if args.files.iter().any(|shader| output::is_same_file(shader, path)) {
+            return Err(Error::file(path, "--save would replace this shader"));
+        }
+        output::check_writable(path)?;
+    }
     args.compute.saved = args.save.iter().map(|(name, _)| name.clone()).collect();
     let Job { mut program, buffers, images } =
         args.compute.load(&args.files, &args.texture, &args.set, &args.source, Some(args.format))?;
@@ -95,7 +101,7 @@ pub fn run(mut args: Args) -> Result<Status> {
             Some(image) => picture::save(path.as_ref(), &Surface::from_texture(image, 0)?)?,
             None => {
                 let (shape, name) = find_block(program.interface(), name)?;
-                shape.write(path.as_ref(), &buffers[&name].to_bytes())?;
+                shape.write(path.as_ref(), &buffers[&name])?;
             }
         }
     }
@@ -152,7 +158,7 @@ fn bind_buffers(
     for (name, source) in &args.buffer {
         let (shape, name) = find_block(interface, name)?;
         let buffer = match source.strip_prefix("zeros:").map(str::parse) {
-            Some(Ok(elements)) => Buffer::from_bytes(&shape.zeroes(elements)?)?,
+            Some(Ok(elements)) => shape.zeroes(elements)?,
             Some(Err(_)) => {
                 return Err(Error::Invalid(format!("`{source}` needs a number of elements after `zeros:`")));
             }
@@ -168,7 +174,7 @@ fn bind_buffers(
                     "the array in `{name}` needs a length: add --buffer {name}=zeros:N"
                 )));
             }
-            free.insert(Buffer::from_bytes(&shape.zeroes(0)?)?);
+            free.insert(shape.zeroes(0)?);
         }
     }
     let counters = || interface.opaques.iter().filter(|uniform| uniform.opaque == Opaque::AtomicCounter);
@@ -190,7 +196,7 @@ fn bind_textures(
     let find = |what, name: &str| -> Result<(&OpaqueUniform, _)> {
         let all = interface.opaques.iter().filter_map(|uniform| match (what, uniform.opaque) {
             ("sampler", Opaque::Sampler(ty) | Opaque::Texture(ty)) | ("image", Opaque::Image(ty)) => {
-                Some((uniform, texture::kind_of(ty)))
+                Some((uniform, TextureKind::from(ty)))
             }
             _ => None,
         });

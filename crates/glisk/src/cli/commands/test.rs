@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use glisk::{Error, Result, stage_of_path};
-use glisk_engine::{Device, DeviceOptions, Surface};
+use glisk::script::{self, Problem};
+use glisk::{Device, DeviceOptions, Error, Result, Surface, stage_of_path};
 use rayon::prelude::*;
 
-use crate::cli::inputs::{STACK_BYTES, read_text, walk};
+use crate::cli::inputs::{read_text, thread_pool, walk};
 use crate::cli::running::RunArgs;
+use crate::cli::testing::report::{self, Record, Verdict};
 use crate::cli::testing::{Options, golden, unit};
 use crate::cli::{Status, output, picture};
-use crate::script::report::{self, Record, Verdict};
-use crate::script::{self, Problem};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,21 +42,20 @@ struct Candidate {
 
 pub fn run(args: Args) -> Result<Status> {
     let (started, candidates, options) = (Instant::now(), candidates(&args.paths)?, args.run.options()?);
-    let invalid = |error: &dyn std::error::Error| Error::Invalid(error.to_string());
     // Tests share the threads, and any that are left over go to their draws.
-    let threads = Device::new(options).map_err(|error| invalid(&error))?.threads();
-    let at_once = threads.min(candidates.len()).max(1);
+    let threads = Device::new(options)?.threads();
+    let has_unit_tests = candidates.iter().any(|candidate| glisk::is_unit_test(&candidate.path));
+    let at_once = if has_unit_tests { threads } else { threads.min(candidates.len()).max(1) };
     let device = DeviceOptions { threads: threads / at_once, ..options };
     let options = Options { device, sanitize: args.sanitize, update: args.update, pictures: &args.pictures };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(at_once).stack_size(STACK_BYTES).build();
+    let pool = thread_pool(at_once)?;
     let run_file = |candidate: &Candidate| match &candidate.path {
         path if glisk::is_unit_test(path) => unit::run(path, options),
         path if golden::is_golden_test(path) => golden::run(path, options),
         _ => run_test(candidate, options).map(Vec::from_iter),
     };
-    let records: Vec<Vec<Record>> = pool
-        .map_err(|error| invalid(&error))?
-        .install(|| candidates.par_iter().with_max_len(1).map(run_file).collect::<Result<_>>())?;
+    let records: Vec<Vec<Record>> =
+        pool.install(|| candidates.par_iter().with_max_len(1).map(run_file).collect::<Result<_>>())?;
     let records: Vec<Record> = records.into_iter().flatten().collect();
     if records.is_empty() {
         return Err(Error::Invalid(
@@ -88,7 +86,7 @@ fn run_test(Candidate { path, named }: &Candidate, options: Options) -> Result<O
     if !named && !script::is_script(path) && !script::is_compiler_test(&text) {
         return Ok(None);
     }
-    let (verdict, message) = match script::run(path, &text, options.device, options.sanitize) {
+    let (verdict, message) = match script::run(path, &text, &mut Device::new(options.device)?, options.sanitize) {
         Ok(()) => (Verdict::Pass, String::new()),
         Err(Problem::Skip(reason)) => (Verdict::Skip, reason),
         Err(Problem::Fail(message, None)) => (Verdict::Fail, message),

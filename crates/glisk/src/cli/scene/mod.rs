@@ -1,5 +1,6 @@
 //! Builds the scene that `render` and `bench` draw, from shaders, a TOML file or a Shadertoy export.
 
+mod gltf_file;
 mod mesh_file;
 mod plan;
 mod play;
@@ -10,12 +11,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use glisk::sema::{Opaque, OpaqueUniform};
-use glisk::{Error, Format, Input, Pass, Program, Result, Role, Sampler, Scene, Stage, Texture};
+use glisk::{Error, Format, Input, Pass, Program, Result, Role, Sampler, Scene, Stage, Texture, TextureKind};
 
 use super::inputs::{Project, SourceArgs, has_suffix, read_shader};
 use super::output;
 use super::running::{parse_finite, parse_named, parse_values};
-use super::texture::{self, Pattern, split_sampler};
+use super::texture::{Pattern, split_sampler};
 use plan::PassPlan;
 pub use plan::Source;
 pub use play::{Changes, DrawingArgs, Player};
@@ -192,10 +193,11 @@ impl SceneArgs {
     fn apply_view(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
         let mesh = self.mesh.as_ref().map(|name| mesh_file::read(name, &self.folder)).transpose()?;
         let single = plans.len() == 1;
-        for (plan, program) in plans.iter_mut().zip(programs) {
-            if mesh.is_some() && (single || program.interface().stage(Stage::Vertex).is_some()) {
-                plan.mesh.clone_from(&mesh);
-            }
+        if let Some(mesh) = mesh {
+            let takes_it = |program: &Program| single || program.interface().stage(Stage::Vertex).is_some();
+            let takers = passes_with(programs, takes_it).unwrap_or_default();
+            let copies = std::iter::repeat_n(mesh, takers.len());
+            takers.into_iter().zip(copies).for_each(|(index, mesh)| plans[index].mesh = Some(mesh));
         }
         if let Some(last) = plans.last_mut() {
             last.camera.eye = self.eye.or(last.camera.eye);
@@ -256,7 +258,7 @@ fn bind_texture(
     fallback: Option<Pattern>,
 ) -> Result<()> {
     let (name, sampler) = (&uniform.name, source.map_or_else(Sampler::default, |(_, sampler)| sampler));
-    let Some(kind) = uniform.opaque.texture().map(texture::kind_of) else { return Ok(()) };
+    let Some(kind) = uniform.opaque.texture().map(TextureKind::from) else { return Ok(()) };
     let used = pass.program.interface().uniforms[uniform.uniform as usize].used;
     let source = match source.map(|(source, _)| source) {
         Some(&Source::Pass { index, depth }) => {

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use glisk::{Device, Error, Result};
+use rayon::prelude::*;
 
+use super::report::Record;
 use super::{Options, findings, record};
 use crate::cli::debugging::precision::Difference;
 use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::inputs::read_text;
 use crate::cli::picture;
+use crate::cli::picture_reader::read_picture;
 use crate::cli::scene::{Changes, DrawingArgs};
-use crate::script::report::Record;
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,7 +47,7 @@ pub fn is_golden_test(path: &Path) -> bool {
 pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {
     let file: File = toml::from_str(&read_text(path)?).map_err(|error| Error::file(path, error))?;
     let name = |picture: &Picture| format!("{}::{}", path.display(), picture.expected.display());
-    file.picture.iter().map(|picture| record(name(picture), || picture.test(path, options))).collect()
+    file.picture.par_iter().map(|picture| record(name(picture), || picture.test(path, options))).collect()
 }
 
 impl Picture {
@@ -69,7 +71,7 @@ impl Picture {
             }
         };
         let actual = drawing.player(&mut device, Changes::to_programs(None, &mut prepare))?.last(|| {})?;
-        let stored = expected.exists().then(|| image::open(&expected).map_err(|error| Error::file(&expected, error)));
+        let stored = expected.exists().then(|| read_picture(&expected)).filter(|read| read.is_ok() || !options.update);
         let stored = stored.transpose()?.map(|stored| stored.flipv().into_rgba8());
         let is_same_size = |stored: &image::RgbaImage| [stored.width(), stored.height()] == actual.size();
         let difference = stored

@@ -1,6 +1,7 @@
 //! The tests that shader authors write: functions in GLSL, and pictures to compare with.
 
 pub mod golden;
+pub mod report;
 pub mod unit;
 
 use std::path::Path;
@@ -9,7 +10,7 @@ use std::time::Instant;
 use glisk::{DeviceOptions, Error, Result};
 
 use super::debugging::sanitize::Sanitizers;
-use crate::script::report::{Record, Verdict};
+use report::{Record, Verdict};
 
 /// How to run tests.
 #[derive(Clone, Copy)]

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use glisk::debug::{Event, Invocation, Scope, Step, Tracer};
 use glisk::syntax::Sources;
 use glisk::{Clock, Device, Pass, Program, Result, Scene, Shader, Stage};
+use rayon::prelude::*;
 
+use super::report::Record;
 use super::{Options, findings, record};
 use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::inputs::{Project, SourceArgs, read_shader};
-use crate::script::report::Record;
 
 /// An expectation that fails assigns to variables with this prefix, which is all that the trace records.
 const PREFIX: &str = "glisk_";
@@ -34,7 +35,7 @@ pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {
         return Ok(vec![file]);
     }
     names
-        .iter()
+        .par_iter()
         .map(|name| record(format!("{}::{name}", path.display()), || run_one(link(Some(name))?, options)))
         .collect()
 }

@@ -47,8 +47,9 @@ pub fn write(records: &[Record], format: Format, time: Duration) -> String {
         }
         Format::Junit => {
             let (tests, cases) = (records.len(), printable(&each(junit)));
-            let totals =
-                format!(r#"name="glisk" tests="{tests}" failures="{failed}" skipped="{skipped}" time="{seconds:.3}""#);
+            let totals = format!(
+                r#"name="glisk" tests="{tests}" failures="{failed}" errors="0" skipped="{skipped}" time="{seconds:.3}""#
+            );
             let header = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
             format!("{header}\n<testsuites>\n<testsuite {totals}>\n{cases}</testsuite>\n</testsuites>\n")
         }
