@@ -44,7 +44,8 @@ impl Writer {
             self.functions += 1;
         }
         self.returns = returns;
-        let body = if returns == Return::Never { self.phases(2) } else { self.block(depth + 2) };
+        let depth = if self.features.resources { self.random.u32(1..=3) } else { 4 };
+        let body = if returns == Return::Never { self.phases(depth - 1) } else { self.block(depth) };
         text + "void run() {\nfloat x = f[0]; int n = i1;\n" + &body + "f[0] += x; i1 ^= n;\n}\n"
     }
 

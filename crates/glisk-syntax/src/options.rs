@@ -7,6 +7,8 @@ use crate::{FileId, Sources, Target, Version};
 pub struct Options {
     /// The version of a shader that has no `#version`.
     pub default_version: Version,
+    /// Whether `#version` may stand anywhere, so that a whole shader can be included. The first one counts.
+    pub version_anywhere: bool,
     /// The API whose rules apply.
     pub target: Target,
     /// Macros as `-D` gives them: a name, perhaps with parameters, and a body.
@@ -24,6 +26,7 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             default_version: Version::desktop(110),
+            version_anywhere: false,
             target: Target::default(),
             defines: Vec::new(),
             preludes: Vec::new(),

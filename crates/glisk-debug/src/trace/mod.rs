@@ -26,7 +26,7 @@ pub enum Scope {
     Everything,
     /// Fragments away from the traced one are skipped where they have no side effects, so the picture is undefined.
     OnlyTraced,
-    /// As `Everything`, but only assignments to variables whose names start with this are recorded.
+    /// As `Everything`, but records only `discard`, and assignments to variables whose names start with this.
     Prefixed(&'static str),
 }
 
@@ -88,7 +88,7 @@ impl Probe for Tracer {
             return Instrumented::untouched(kernel.clone());
         }
         let is_recorded = |note: &Note| match (note.what, self.scope) {
-            (Noted::Start, _) => true,
+            (Noted::Start | Noted::Discard, _) => true,
             (Noted::Assigned(variable, _), Scope::Prefixed(prefix)) => module[variable].name.starts_with(prefix),
             (_, Scope::Prefixed(_)) => false,
             _ => is_step(note),
@@ -124,11 +124,15 @@ impl Kernel {
                 runs.insert(run, trace.runs.len());
                 let invocation = Invocation { stage, id: [1, 2, 3].map(|i| scalars[i].bits as u32) };
                 trace.runs.push(Run { invocation, steps: Vec::new() });
-            } else if let Some(&run) = runs.get(&run) {
+            } else if let Some(&index) = runs.get(&run) {
                 let site = note.site.index();
                 let calls: &mut Arc<[Call]> =
                     stacks.entry(self.sites.caller(site)).or_insert_with(|| Arc::from(self.sites.calls(site)));
-                trace.runs[run].steps.push(self.step(note, self.sites.span(site), calls.clone(), scalars));
+                trace.runs[index].steps.push(self.step(note, self.sites.span(site), calls.clone(), scalars));
+                // A discarded lane may go on as a helper, which is no part of the fragment's story.
+                if note.what == Noted::Discard {
+                    runs.remove(&run);
+                }
             }
         }
         trace.is_cut_short |= at < end;

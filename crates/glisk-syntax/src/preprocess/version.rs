@@ -45,7 +45,9 @@ impl Preprocessor<'_> {
             Some(first) => _ = error.label(first, "the version is already set here"),
             None => self.late_version = self.late_version.or(version),
         }
-        self.report(error);
+        if !self.options.version_anywhere {
+            self.report(error);
+        }
     }
 
     /// Reads what follows `#version`, and gives the span of the whole directive.

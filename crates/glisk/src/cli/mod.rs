@@ -4,6 +4,7 @@ mod array_file;
 mod block_data;
 mod commands;
 pub mod compat;
+mod compute;
 mod config;
 mod dap;
 mod debugging;
@@ -18,6 +19,7 @@ mod sarif;
 mod scene;
 mod testing;
 mod texture;
+mod values;
 #[cfg(feature = "verify")]
 mod verify;
 
@@ -51,20 +53,19 @@ pub fn fail(error: Error, format: output::Format) -> Status {
             Status::Fault
         }
         error => {
-            let help = match &error {
-                Error::Unbound { kind: Resource::Sampler, name, .. } => {
-                    format!("help: add --texture {name}=PATH, or try {name}=checker\n")
-                }
-                Error::Unbound { kind: Resource::Image, name, .. } => {
-                    format!("help: `glisk run` takes --image {name}=PATH or {name}=WxH\n")
-                }
-                Error::Unbound { name, .. } => {
-                    format!("help: give a member a value with --set; `glisk run` takes --buffer {name}=PATH\n")
-                }
-                _ => String::new(),
-            };
-            output::eprint(&format!("error: {error}\n{help}"));
+            output::eprint(&format!("error: {}\n", with_help(&error)));
             Status::Usage
         }
     }
+}
+
+/// The error's text, and which flag would put it right.
+fn with_help(error: &Error) -> String {
+    let Error::Unbound { kind, name, .. } = error else { return error.to_string() };
+    let help = match kind {
+        Resource::Sampler => format!("add --texture {name}=PATH, or try {name}=checker"),
+        Resource::Image => format!("`glisk run` takes --image {name}=PATH or {name}=WxH"),
+        Resource::Block => format!("give a member a value with --set; `glisk run` takes --buffer {name}=PATH"),
+    };
+    format!("{error}\nhelp: {help}")
 }

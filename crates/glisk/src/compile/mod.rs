@@ -184,6 +184,7 @@ impl Compilation {
             .map(|pass| self.sources.add("<Shadertoy>", pass.prelude(dialect.own_uniforms.then_some(&loaded.code))));
         let options = Options {
             default_version: dialect.version,
+            version_anywhere: is_unit_test(&loaded.shader.path),
             target: dialect.target,
             defines: settings.defines.clone(),
             preludes: host.into_iter().chain(loaded.preludes.iter().copied()).collect(),

@@ -4,7 +4,11 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::Shader;
+use glisk_lint::Level;
 use glisk_syntax::Stage;
+
+/// Until a test is chosen, it does nothing. A `main` that the file includes has been renamed.
+const MAIN: &str = "#undef main\nvoid main() {\n#ifdef GLISK_TEST\nGLISK_TEST();\n#endif\n}\n";
 
 /// Whether the file holds unit tests, and so can call `expect`, `expect_eq` and `expect_near`.
 pub fn is_unit_test(path: &Path) -> bool {
@@ -18,10 +22,9 @@ pub(super) fn with_expectations(shader: &Shader) -> Cow<'_, Shader> {
     let mut shader = shader.clone();
     let settings = &mut shader.settings;
     settings.version = settings.version.or("460".parse().ok());
+    // The outputs of a shader under test are not the test's to write.
+    settings.levels.set("unwritten-output", Level::Allow);
     settings.preludes.insert(0, Shader::new("<expect>", include_str!("expect.glsl")));
-    // Until a test is chosen, `main` does nothing. One that the file includes has been renamed.
-    settings
-        .epilogues
-        .push(Shader::new("<test>", "#undef main\nvoid main() {\n#ifdef GLISK_TEST\nGLISK_TEST();\n#endif\n}\n"));
+    settings.epilogues.push(Shader::new("<test>", MAIN));
     Cow::Owned(shader.stage(Stage::Fragment))
 }

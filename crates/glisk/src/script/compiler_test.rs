@@ -16,7 +16,8 @@ pub fn is_compiler_test(text: &str) -> bool {
 
 pub fn run(path: &Path, text: &str) -> Outcome {
     let config = text.split_once(START).and_then(|(_, rest)| rest.split_once("[end config]"));
-    let (config, _) = config.ok_or("a test is a .shader_test script, or a shader with [config] ... [end config]")?;
+    let (config, _) =
+        config.ok_or("it is not a *.test.glsl, *.golden.toml or .shader_test, and has no [config] ... [end config]")?;
     let value = |key: &str| {
         let mut pairs =
             config.lines().filter_map(|line| line.trim_start_matches([' ', '\t', '/', '*']).split_once(':'));

@@ -56,3 +56,31 @@ fn golden_pictures_are_compared_and_updated() {
     assert_ne!(folder.picture("glisk-failures/art/golden/exact.difference.png").get_pixel(0, 0).0, [0, 0, 0, 255]);
     assert_eq!(folder.picture("art/golden/exact.png").get_pixel(0, 0)[0], 128);
 }
+
+#[test]
+fn a_whole_shader_is_tested_in_its_own_version_with_given_values() {
+    let shader = "#version 330 core
+struct Material { sampler2D albedo; float gain; };
+uniform Material material; in vec2 uv; out vec4 color;
+float shade(float sample) { return texture(material.albedo, uv).r * material.gain + sample; }
+void main() { if (shade(0.0) > 2.0) discard; }";
+    let tests = "#include \"lit.fs\"
+void test_unbound() { expect_eq(shade(1.0), 1.0); }
+// given: --texture material.albedo=white --set material.gain=2
+void test_given() { expect_eq(shade(1.0), 3.0); expect_eq(__VERSION__, 330); }
+// given: --set material.gain=3
+void test_changed() { expect_eq(shade(1.0), 4.0); }
+void test_discarded() { main(); expect(false); }
+// given: --set gian=3
+void test_misspelled() {}
+";
+    let outcome = Folder::with(&[("lit.fs", shader), ("lit.test.glsl", tests)]).run("test . --sanitize");
+    for part in [
+        "::test_unbound\n  the sampler `material.albedo` is used but has no texture",
+        "::test_discarded\n  it reaches `discard`",
+        "::test_misspelled\n  lit.test.glsl:8: there is no uniform `gian`",
+        "2 passed, 3 failed",
+    ] {
+        assert!(outcome.stdout.contains(part), "{part}: {}{}", outcome.stdout, outcome.stderr);
+    }
+}

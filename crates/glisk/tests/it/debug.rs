@@ -154,3 +154,11 @@ fn marks_and_watches_have_the_size_of_their_pass() {
     assert_eq!(folder.picture("watch.png").dimensions(), (2, 2));
     folder.fail("debug a.toml --pixel 2,0", 2, "the picture is 2x2");
 }
+
+#[test]
+fn a_trace_ends_at_discard_although_the_lane_helps_its_neighbour() {
+    let shader =
+        "#version 330\nout vec4 c;\nvoid main() {\nif (gl_FragCoord.x < 1.0) discard;\nc = dFdx(gl_FragCoord);\n}";
+    let trace = Folder::with(&[("a.frag", shader)]).succeed("debug a.frag --size 2x2 --pixel 0,0");
+    assert!(trace.ends_with("> discard\n"), "{trace}");
+}

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use crate::support::{Folder, glisk};
 
 #[expect(dead_code, reason = "its `main` only saves the picture")]
-#[path = "../../../../examples/shared_camera.rs"]
+#[path = "../../examples/shared_camera.rs"]
 mod shared_camera;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");

@@ -137,3 +137,9 @@ fn a_full_disk_is_an_error_and_an_interrupted_animation_leaves_nothing() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!(std::fs::read_dir(real).unwrap().count(), 1);
 }
+
+#[test]
+fn findings_come_with_the_uniforms_that_were_left_at_zero() {
+    let shader = "#version 330\nuniform float size, gain, time, unused; out vec4 c;\nvoid main() { c = vec4(gain / size + time); }";
+    Folder::with(&[("a.frag", shader)]).fail("render a.frag --size 1x1 --sanitize --set gain=1", 1, "values: `size`\n");
+}

@@ -42,6 +42,9 @@ fn images_are_made_and_saved() {
     let folder = Folder::with(&[("a.comp", shader)]);
     folder.succeed("run a.comp --image o=2x2 --save o=o.png");
     assert_eq!(folder.picture("o.png")[(0, 0)].0, [0, 255, 0, 255]);
+    folder.write("a.comp", shader.replace("image2D", "image3D").replace("ivec2", "ivec3"));
+    folder.succeed("run a.comp --image o=2x2x2 --groups 1,1,2 --save o=o.png");
+    assert_eq!(folder.picture("o.png")[(1, 1)].0, [255, 0, 0, 255]);
 }
 
 #[test]

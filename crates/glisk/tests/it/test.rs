@@ -112,6 +112,6 @@ fn compiler_tests_are_found_in_folders_and_reported_as_junit() {
     let report = folder.run("test t --format junit").stdout;
     assert!(report.contains(r#"tests="2" failures="1" errors="0" skipped="0""#), "{report}");
     assert!(report.contains("a&amp;b.frag") && report.contains("--&gt;"), "{report}");
-    assert!(folder.run("test t/plain.frag").stdout.contains("a shader with [config]"));
+    assert!(folder.run("test t/plain.frag").stdout.contains("has no [config]"));
     folder.fail("test absent.shader_test", 2, "absent.shader_test");
 }

@@ -9,7 +9,7 @@ use glisk::debug::{Invocation, Scope, Trace, Tracer};
 use glisk::syntax::Sources;
 use glisk::{Device, Error, Program, Result, Shader, Stage};
 
-use super::run::ComputeArgs;
+use crate::cli::compute::ComputeArgs;
 use crate::cli::debugging::precision::Precision;
 use crate::cli::debugging::watch::{self, Watch};
 use crate::cli::debugging::{annotate, compare};
@@ -62,7 +62,9 @@ pub struct Args {
 fn parse_id(stage: Stage, text: &str, count: std::ops::RangeInclusive<usize>) -> Result<Invocation, String> {
     let numbers = parse_values(text)?;
     if !count.contains(&numbers.len()) || numbers.iter().any(|number| !(0.0..=u32::MAX.into()).contains(number)) {
-        return Err("expected numbers from 0 with commas between them".into());
+        let (least, most) = count.into_inner();
+        let count = if least == most { least.to_string() } else { format!("{least} to {most}") };
+        return Err(format!("expected {count} numbers from 0, with commas between them"));
     }
     Ok(Invocation { stage, id: std::array::from_fn(|i| numbers.get(i).map_or(0, |&number| number as u32)) })
 }
@@ -80,7 +82,7 @@ pub fn run(mut args: Args) -> Result<Status> {
             }
             Stage::Fragment => "no primitive covers it".into(),
             Stage::Compute => "it lies outside --groups".into(),
-            _ => "the mesh has no such vertex".into(),
+            _ => "there is no vertex shader, or the mesh has no such vertex".into(),
         };
         return Err(Error::Invalid(format!("no shader ran for {target}: {reason}")));
     };
@@ -119,9 +121,9 @@ fn apply(args: &mut Args, change: &str) {
     let scene = &mut args.drawing.scene;
     match (Precision::from_str(change, false), parse_named(change, parse_values), change.split_once('=')) {
         (Ok(precision), ..) => args.drawing.precision = precision,
-        (_, Ok(uniform), _) => scene.set.push(uniform),
+        (_, Ok(uniform), _) => scene.values.set.push(uniform),
         (_, _, Some((name, path))) if args.invocation.is_some() => args.compute.buffer.push((name.into(), path.into())),
-        (_, _, Some((name, path))) => scene.texture.push((name.into(), path.into())),
+        (_, _, Some((name, path))) => scene.values.texture.push((name.into(), path.into())),
         _ => {
             let stage = glisk::stage_of_path(change.as_ref());
             let replaced = scene.files.iter().rposition(|file| glisk::stage_of_path(file) == stage);
@@ -153,7 +155,7 @@ fn record(
         }
     };
     if target.stage == Stage::Compute {
-        let mut job = args.compute.load(&scene.files, &scene.texture, &scene.set, source, warnings)?;
+        let mut job = args.compute.load(&scene.files, &scene.values, source, warnings)?;
         prepare(0, &mut job.program);
         job.program.dispatch(device, args.compute.groups)?;
     } else {

@@ -1,9 +1,10 @@
 //! `glisk render`
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use glisk::{Error, Format, Program, Result, Surface};
+use glisk::{Error, Format, Program, Result, Scene, Surface};
 
 use crate::cli::debugging::precision::{self, Difference, Precision};
 use crate::cli::debugging::sanitize::Sanitizers;
@@ -56,9 +57,12 @@ pub fn run(args: Args) -> Result<Status> {
             sanitizers.attach(program, marked.as_ref().map_or([0; 2], |sizes| sizes[pass]));
         }
     };
-    let last = draw_and_save(&args, &mut device, Changes::to_programs(Some(args.format), &mut prepare))?;
+    let (last, zeroes) = draw_and_save(&args, &mut device, Changes::to_programs(Some(args.format), &mut prepare))?;
     args.marks.as_ref().map(|path| sanitizers.save_marks(path, &last)).transpose()?;
     let status = sanitizers.print(args.format);
+    if status == Status::Fault && args.format == output::Format::Human && !zeroes.is_empty() {
+        output::eprint(&format!("note: these uniforms are 0, and --set gives them values: {}\n", zeroes.join(", ")));
+    }
     if args.compare.is_some() {
         return Ok(status.max(compare(&args, &last)?));
     }
@@ -82,8 +86,8 @@ fn compare(args: &Args, own: &Surface) -> Result<Status> {
     Ok(if difference.is_visible() { Status::Fault } else { Status::Success })
 }
 
-/// Gives the last frame.
-fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result<Surface> {
+/// Gives the last frame, and the uniforms that were left at zero.
+fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result<(Surface, Vec<String>)> {
     let DrawingArgs { scene, frames, source, .. } = &args.drawing;
     let last_stem = scene.files.last().and_then(|path| path.file_stem()).filter(|&stem| stem != "-");
     let usual_path = || Path::new(last_stem.unwrap_or("out".as_ref())).with_added_extension("png");
@@ -95,6 +99,7 @@ fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result
     if args.output.is_none() && loaded.textures.iter().any(is_at_path) {
         return Err(Error::file(&path, "the picture would replace this texture; give it a name with -o"));
     }
+    let zeroes = if args.sanitize { zero_uniforms(&loaded.scene) } else { Vec::new() };
     let clock = args.drawing.clock(if codec.is_animated() { 25.0 } else { 60.0 });
 
     let frames = if numbered.is_some() || codec.is_animated() { frames.clone() } else { frames.end - 1..frames.end };
@@ -108,7 +113,22 @@ fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result
         }
         None => picture::save(&path, &draw(frames.start)?)?,
     }
-    Ok(last.expect("a range of frames is never empty"))
+    Ok((last.expect("a range of frames is never empty"), zeroes))
+}
+
+/// Those that a shader uses and nothing has set, which are the commonest cause of a NaN away from the real host.
+fn zero_uniforms(scene: &Scene) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for pass in scene.passes() {
+        for glisk::sema::Uniform { name, .. } in pass.program.interface().uniforms.iter().filter(|it| it.used) {
+            let is_zero = pass.program.uniform(name).is_some_and(|values| values.iter().all(|&value| value == 0.0));
+            let takes_numbers = pass.program.uniforms().iter().any(|(other, _)| other == name);
+            if is_zero && takes_numbers && !pass.roles.contains_key(name) && !scene.fills_in(name) {
+                names.insert(format!("`{name}`"));
+            }
+        }
+    }
+    Vec::from_iter(names)
 }
 
 /// A path with `%d` or `%04d` where the frame's number goes.

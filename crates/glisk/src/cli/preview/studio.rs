@@ -95,7 +95,7 @@ impl<'a> Studio<'a> {
     fn named_files(&self) -> Vec<PathBuf> {
         let absolute = self.args.files.iter().flat_map(std::path::absolute).collect::<Vec<_>>();
         let configs = absolute.iter().flat_map(|path| path.ancestors().skip(1)).map(|it| it.join(config::FILE_NAME));
-        let textures = self.args.texture.iter().map(|(_, path)| path.into());
+        let textures = self.args.values.texture.iter().map(|(_, path)| path.into());
         self.args.files.iter().cloned().chain(textures).chain(configs).collect()
     }
 

@@ -10,13 +10,14 @@ pub mod shadertoy;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use glisk::sema::{Opaque, OpaqueUniform};
+use glisk::sema::OpaqueUniform;
 use glisk::{Error, Format, Input, Pass, Program, Result, Role, Sampler, Scene, Stage, Texture, TextureKind};
 
 use super::inputs::{Project, SourceArgs, has_suffix, read_shader};
 use super::output;
 use super::running::{parse_finite, parse_named, parse_values};
 use super::texture::{Pattern, split_sampler};
+use super::values::{ValueArgs, samplers};
 use plan::PassPlan;
 pub use plan::Source;
 pub use play::{Changes, DrawingArgs, Player};
@@ -33,12 +34,8 @@ pub struct SceneArgs {
     /// The time of the first frame, in seconds
     #[arg(long, value_name = "T", default_value = "0", value_parser = parse_finite, allow_negative_numbers = true)]
     pub time: f64,
-    /// Sets a uniform, as in tint=1,0.5,0
-    #[arg(long, value_name = "NAME=VALUES", value_parser = |text: &str| parse_named(text, parse_values))]
-    pub set: Vec<(String, Vec<f64>)>,
-    /// Gives a sampler a picture, or noise, checker, black or white; add :nearest, :linear, :clamp or :mirror
-    #[arg(long, value_name = "NAME=PATH", value_parser = |text: &str| parse_named(text, |it| Ok(it.to_owned())))]
-    pub texture: Vec<(String, String)>,
+    #[command(flatten)]
+    pub values: ValueArgs,
     /// What samplers with no texture read, such as those for a Shadertoy export's pictures, videos and sound
     #[arg(long, value_name = "PATTERN")]
     missing_textures: Option<Pattern>,
@@ -156,7 +153,7 @@ impl SceneArgs {
     /// Lays `--set`, `--bind` and `--texture` over the plans. A name applies to every pass that has it.
     fn apply_names(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
         let uniforms = |program: &Program| program.uniforms().into_iter().map(|(name, _)| name);
-        for set @ (name, _) in &self.set {
+        for set @ (name, _) in &self.values.set {
             let chosen = passes_with(programs, |program| program.find(name).is_some());
             let chosen = chosen.ok_or_else(|| Error::unknown("uniform", name, programs.iter().flat_map(uniforms)))?;
             chosen.into_iter().for_each(|index| plans[index].uniforms.push(set.clone()));
@@ -171,7 +168,7 @@ impl SceneArgs {
             let chosen = chosen.ok_or_else(|| Error::unknown(what, name, programs.iter().flat_map(known)))?;
             chosen.into_iter().for_each(|index| plans[index].roles.push(bind.clone()));
         }
-        for (name, text) in &self.texture {
+        for (name, text) in &self.values.texture {
             let chosen = passes_with(programs, |program| samplers(program).any(|sampler| sampler.name == *name));
             let known = programs.iter().flat_map(samplers).map(|sampler| &sampler.name);
             let mut chosen = chosen.ok_or_else(|| Error::unknown("sampler", name, known))?;
@@ -240,14 +237,6 @@ impl SceneArgs {
 fn passes_with(programs: &[Program], test: impl Fn(&Program) -> bool) -> Option<Vec<usize>> {
     let indices: Vec<usize> = (0..programs.len()).filter(|&index| test(&programs[index])).collect();
     (!indices.is_empty()).then_some(indices)
-}
-
-fn samplers(program: &Program) -> impl Iterator<Item = &OpaqueUniform> {
-    program
-        .interface()
-        .opaques
-        .iter()
-        .filter(|uniform| matches!(uniform.opaque, Opaque::Sampler(_) | Opaque::Texture(_)))
 }
 
 /// A sampler that has no source is left unbound: only generating the code tells whether it is ever read.

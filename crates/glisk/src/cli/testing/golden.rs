@@ -7,13 +7,13 @@ use glisk::{Device, Error, Result};
 use rayon::prelude::*;
 
 use super::report::Record;
-use super::{Options, findings, record};
+use super::{Options, findings, parse_flags, record};
 use crate::cli::debugging::precision::Difference;
 use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::inputs::read_text;
-use crate::cli::picture;
 use crate::cli::picture_reader::read_picture;
 use crate::cli::scene::{Changes, DrawingArgs};
+use crate::cli::{output, picture};
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,7 +47,7 @@ pub fn is_golden_test(path: &Path) -> bool {
 pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {
     let file: File = toml::from_str(&read_text(path)?).map_err(|error| Error::file(path, error))?;
     let name = |picture: &Picture| format!("{}::{}", path.display(), picture.expected.display());
-    file.picture.par_iter().map(|picture| record(name(picture), || picture.test(path, options))).collect()
+    Ok(file.picture.par_iter().map(|picture| record(name(picture), || picture.test(path, options))).collect())
 }
 
 impl Picture {
@@ -57,9 +57,7 @@ impl Picture {
         if !crate::cli::inputs::has_suffix(&expected, "png") {
             return Err(Error::file(file, "an expected picture must be a .png"));
         }
-        let words =
-            shlex::split(&self.render).ok_or_else(|| Error::file(file, "`render` has a quote that is not closed"))?;
-        let mut drawing = Render::try_parse_from(words).map_err(|error| Error::file(file, error))?.drawing;
+        let Render { mut drawing } = parse_flags(&self.render)?;
         drawing.scene.move_to(folder);
         drawing.source.move_to(folder);
 
@@ -83,7 +81,9 @@ impl Picture {
             _ if options.update => {
                 std::fs::create_dir_all(expected.parent().unwrap_or(folder))
                     .map_err(|error| Error::file(&expected, error))?;
-                return picture::save(&expected, &actual).map(|()| findings(&sanitizers));
+                picture::save(&expected, &actual)?;
+                output::eprint(&format!("updated {}\n", expected.display()));
+                return Ok(findings(&sanitizers));
             }
             Some(difference) => difference.summary(self.tolerance),
             None if stored.is_some() => "the picture has another size".into(),

@@ -5,67 +5,80 @@ use std::sync::Arc;
 
 use glisk::debug::{Event, Invocation, Scope, Step, Tracer};
 use glisk::syntax::Sources;
-use glisk::{Clock, Device, Pass, Program, Result, Scene, Shader, Stage};
+use glisk::{Clock, Device, Error, Pass, Program, Result, Scene, Shader, Stage};
 use rayon::prelude::*;
 
+use super::given::Given;
 use super::report::Record;
 use super::{Options, findings, record};
 use crate::cli::debugging::sanitize::Sanitizers;
-use crate::cli::inputs::{Project, SourceArgs, read_shader};
+use crate::cli::inputs::{Project, SourceArgs, read_shader, read_text};
+use crate::cli::with_help;
 
 /// An expectation that fails assigns to variables with this prefix, which is all that the trace records.
 const PREFIX: &str = "glisk_";
 
 pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {
-    let shaders = Project::new(&SourceArgs::default())?.configure(&[read_shader(path)?])?;
+    let (shader, text) = (read_shader(path)?, read_text(path)?);
+    let shaders = Project::new(&SourceArgs::default())?.configure(&[shader])?;
     let link = |test: Option<&String>| {
         let choose =
             |shader: &Shader| test.iter().fold(shader.clone(), |shader, test| shader.define("GLISK_TEST", test));
         Program::link(&shaders.iter().map(choose).collect::<Vec<_>>())
     };
-    let mut names = Vec::new();
+    let mut tests = Vec::new();
     let file = record(path.display().to_string(), || {
-        let program = link(None)?;
-        let functions = program.interface().stages.iter().flat_map(|stage| stage.module.functions.items());
-        let tests = functions.filter(|function| function.name.starts_with("test_") && function.parameters.is_empty());
-        names.extend(tests.map(|function| function.name.clone()));
-        Ok(names.is_empty().then(|| "it has no function like `void test_name()`".into()))
-    })?;
-    if names.is_empty() {
-        return Ok(vec![file]);
-    }
-    names
-        .par_iter()
-        .map(|name| record(format!("{}::{name}", path.display()), || run_one(link(Some(name))?, options)))
-        .collect()
+        tests = find_tests(&link(None)?);
+        Ok(tests.is_empty().then(|| "it has no function like `void test_name()`".into()))
+    });
+    let run_test = |(name, line): &(String, usize)| {
+        record(format!("{}::{name}", path.display()), || {
+            let mut pass = Pass::new(link(Some(name))?, [1, 1]);
+            Given::apply(text.lines().take(*line), path, &mut pass)?;
+            run_one(pass, options)
+        })
+    };
+    Ok(if tests.is_empty() { vec![file] } else { tests.par_iter().map(run_test).collect() })
 }
 
-fn run_one(mut program: Program, options: Options) -> Result<Option<String>> {
+/// The name and the line of each.
+fn find_tests(program: &Program) -> Vec<(String, usize)> {
+    let functions = program.interface().stages.iter().flat_map(|stage| stage.module.functions.items());
+    let tests = functions.filter(|function| function.name.starts_with("test_") && function.parameters.is_empty());
+    let line = |span| program.warnings().sources.location(span).map_or(0, |at| at.line as usize);
+    tests.map(|function| (function.name.clone(), line(function.span))).collect()
+}
+
+fn run_one(mut pass: Pass, options: Options) -> Result<Option<String>> {
     let mut device = Device::new(options.device)?;
-    let mut draw = |program: &Program| {
-        Scene::new(vec![Pass::new(program.clone(), [1, 1])])?.render(&mut device, Clock::at(0.0)).map(drop)
-    };
+    let mut draw = |pass: &Pass| Scene::new(vec![pass.clone()])?.render(&mut device, Clock::at(0.0)).map(drop);
     let tracer = Arc::new(Tracer::new(Invocation { stage: Stage::Fragment, id: [0; 3] }, Scope::Prefixed(PREFIX)));
-    program.set_probe(tracer.clone());
-    draw(&program)?;
-    let steps = tracer.take().runs.pop().map(|run| run.steps).unwrap_or_default();
+    pass.program.set_probe(tracer.clone());
+    match draw(&pass) {
+        Err(error @ Error::Unbound { .. }) => {
+            return Ok(Some(format!("{}\nnote: flags go above the test, after `// given:`", with_help(&error))));
+        }
+        drawn => drawn?,
+    }
+    let mut steps = tracer.take().runs.pop().map(|run| run.steps).unwrap_or_default();
+    if steps.pop_if(|last| matches!(last.event, Event::Discard)).is_some() && steps.is_empty() {
+        return Ok(Some("it reaches `discard`, so the rest of it does not run".into()));
+    }
     let mut sanitizers = Sanitizers::default();
     if steps.is_empty() && options.sanitize {
-        sanitizers.attach(&mut program, [0; 2]);
-        draw(&program)?;
+        sanitizers.attach(&mut pass.program, [0; 2]);
+        draw(&pass)?;
     }
-    Ok(failures(&steps, &program.warnings().sources).or_else(|| findings(&sanitizers)))
+    Ok(failures(&steps, &pass.program.warnings().sources).or_else(|| findings(&sanitizers)))
+}
+
+/// What a step assigns to, without the prefix.
+fn name(step: &Step) -> &str {
+    if let Event::Assign { variable, .. } = &step.event { &variable[PREFIX.len()..] } else { "" }
 }
 
 /// The first failure of each expectation, with its line and its values.
 fn failures(steps: &[Step], sources: &Sources) -> Option<String> {
-    let name = |step: &Step| {
-        if let Event::Assign { variable, .. } = &step.event {
-            variable[PREFIX.len()..].to_owned()
-        } else {
-            String::new()
-        }
-    };
     let (mut seen, mut text) = (Vec::new(), String::new());
     for failure in steps.chunk_by(|_, next| name(next) != "actual") {
         let is_own = |call: &&glisk::debug::Call| {
