@@ -97,7 +97,14 @@ pub fn write_npy_header(file: &mut impl Write, scalar: Scalar, shape: &[u64]) ->
 }
 
 pub fn read_json(path: &Path) -> Result<Value> {
-    serde_json::from_str(&read_text(path)?).map_err(|error| Error::file(path, error))
+    let text = read_text(path)?;
+    // Python writes these bare, although JSON has no such numbers.
+    let has_bare_word =
+        || ["NaN", "Infinity"].iter().any(|word| text.split('"').step_by(2).any(|it| it.contains(word)));
+    serde_json::from_str(&text).map_err(|error| match has_bare_word() {
+        true => Error::file(path, format!("{error}; NaN and Infinity need quotes around them")),
+        false => Error::file(path, error),
+    })
 }
 
 /// JSON has no NaN or infinity, so those are strings.

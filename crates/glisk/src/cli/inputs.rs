@@ -100,7 +100,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads a text file that is not a shader, or standard input for `-`.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
+    let text = encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned();
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
 }
 
 /// Reads a shader, or standard input for `-`.

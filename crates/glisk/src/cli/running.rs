@@ -16,21 +16,29 @@ pub struct RunArgs {
     /// How long one invocation may run
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_duration)]
     timeout: Duration,
-    /// What runs the code: auto, avx512, avx2, portable, or for render and bench gpu
-    #[arg(long, default_value = "auto", value_parser = parse_backend)]
+    /// What runs the code; gpu is only for render and bench
+    #[arg(long, value_enum, default_value_t)]
     backend: Choice,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Choice {
-    Cpu(Backend),
+    #[default]
+    Auto,
+    Avx512,
+    Avx2,
+    Portable,
     Gpu,
 }
 
 impl RunArgs {
     pub fn options(&self) -> glisk::Result<DeviceOptions> {
-        let Choice::Cpu(backend) = self.backend else {
-            return Err(Error::Invalid("--backend gpu is only for plain `render` and `bench`".into()));
+        let backend = match self.backend {
+            Choice::Auto => Backend::Auto,
+            Choice::Avx512 => Backend::Avx512,
+            Choice::Avx2 => Backend::Avx2,
+            Choice::Portable => Backend::Portable,
+            Choice::Gpu => return Err(Error::Invalid("--backend gpu is only for plain `render` and `bench`".into())),
         };
         Ok(DeviceOptions { backend, threads: self.threads.unwrap_or(0).into(), timeout: self.timeout, optimize: true })
     }
@@ -104,17 +112,6 @@ fn parse_duration(text: &str) -> Result<Duration, String> {
     let duration = parse_positive(text).and_then(|it| Duration::try_from_secs_f64(it).map_err(|it| it.to_string()))?;
     // No run lasts a year, and a longer limit could overflow the clock.
     Ok(duration.min(Duration::from_hours(365 * 24)))
-}
-
-fn parse_backend(text: &str) -> Result<Choice, String> {
-    match text {
-        "auto" => Ok(Choice::Cpu(Backend::Auto)),
-        "avx512" => Ok(Choice::Cpu(Backend::Avx512)),
-        "avx2" => Ok(Choice::Cpu(Backend::Avx2)),
-        "portable" => Ok(Choice::Cpu(Backend::Portable)),
-        "gpu" => Ok(Choice::Gpu),
-        _ => Err("the back ends are auto, avx512, avx2, portable and gpu".into()),
-    }
 }
 
 pub fn parse_finite(text: &str) -> Result<f64, String> {

@@ -54,12 +54,14 @@ fn mistakes_are_named() {
         ("state.json", STATE),
         ("four.json", "[1, 2, 3, 4]"),
         ("half.json", "[0.5]"),
+        ("nan.json", "[NaN]"),
     ]);
     folder.fail(RUN, 2, "the block `Places` is used but has no buffer");
     folder.fail(&format!("{RUN} --buffer Plaices=zeros:2"), 2, "the shader has `Places`, `Settings`, `State`");
     folder.fail(&format!("{RUN} --save places=-"), 2, "add --buffer Places=zeros:N");
     folder.fail(&format!("{RUN} --buffer places=four.json"), 2, "3 for each element of its array, not 4");
     folder.fail("run a.comp --buffer state=half.json", 2, "0.5 cannot be stored in the integer at byte 0");
+    folder.fail("run a.comp --buffer state=nan.json", 2, "NaN and Infinity need quotes");
     folder.fail("run a.comp --buffer places=state.json", 2, "there is no member `particles`");
     folder.fail("run a.comp --buffer places=zeros:999999999999", 2, "at most 2 GiB");
 }
