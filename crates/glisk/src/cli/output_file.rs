@@ -25,7 +25,7 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Resu
             Destination::File(real) => uninterrupted(|| replace(&real, &mut draft)),
         }?)
     };
-    attempt().map_err(|error| Error::file(path, error))
+    attempt().map_err(|error| Error::file(if path == "-" { Path::new("standard output") } else { path }, error))
 }
 
 /// Fails as [`write_file`] would at its start, so that a mistyped path is found before the long work.

@@ -56,26 +56,33 @@ pub fn save(path: &Path, surface: &Surface) -> Result<()> {
         Codec::Png => write_file(path, |file| write_png(file, surface)),
         Codec::Jpeg => write_file(path, |file| write_jpeg(file, surface)),
         Codec::Exr => write_file(path, |file| write_exr(file, surface)),
-        Codec::Gif | Codec::Apng => save_animation(path, surface.size(), 1, 1.0, |_| Ok(surface.clone())),
+        Codec::Gif | Codec::Apng => {
+            let still = Animation { size: surface.size(), frames: 1, rate: 1.0, threads: 1 };
+            save_animation(path, still, |_| Ok(surface.clone()))
+        }
     }
 }
 
-/// Writes a GIF or an APNG that loops. `frame` draws each of the `count` frames in turn.
-pub fn save_animation(
-    path: &Path,
-    size: [u32; 2],
-    count: u32,
-    rate: f64,
-    mut frame: impl FnMut(u32) -> Result<Surface>,
-) -> Result<()> {
+#[derive(Clone, Copy)]
+pub struct Animation {
+    pub size: [u32; 2],
+    pub frames: u32,
+    /// Frames a second.
+    pub rate: f64,
+    /// How many frames may be encoded at once.
+    pub threads: usize,
+}
+
+/// Writes a GIF or an APNG that loops. `frame` draws each frame in turn.
+pub fn save_animation(path: &Path, animation: Animation, mut frame: impl FnMut(u32) -> Result<Surface>) -> Result<()> {
     let (codec, mut shader_fault) = (Codec::of(path)?, None);
-    let frames = (0..count).map(|index| {
-        let pixels = frame(index).map(|surface| top_first(surface.read_rgba8(), size[1]));
+    let frames = (0..animation.frames).map(|index| {
+        let pixels = frame(index).map(|surface| top_first(surface.read_rgba8(), animation.size[1]));
         pixels.map_err(|error| Failure::from(shader_fault.insert(error).to_string()))
     });
     let written = write_file(path, |file| match codec {
-        Codec::Gif => write_gif(file, size, rate, frames),
-        _ => write_apng(file, size, rate, frames),
+        Codec::Gif => write_gif(file, animation, frames),
+        _ => write_apng(file, animation, frames),
     });
     shader_fault.map_or(written, Err)
 }
@@ -135,7 +142,11 @@ fn write_exr(file: impl Write + Seek, surface: &Surface) -> Result<(), Failure> 
 
 type Frame = Result<Vec<u8>, Failure>;
 
-fn write_gif(file: impl Write, size: [u32; 2], rate: f64, frames: impl Iterator<Item = Frame>) -> Result<(), Failure> {
+fn write_gif(
+    file: impl Write,
+    Animation { size, rate, threads, .. }: Animation,
+    frames: impl Iterator<Item = Frame>,
+) -> Result<(), Failure> {
     /// A palette is learnt from about this many of a frame's pixels.
     const SAMPLES: u32 = 10_000;
     let [width, height] = [u16::try_from(size[0])?, u16::try_from(size[1])?];
@@ -154,7 +165,7 @@ fn write_gif(file: impl Write, size: [u32; 2], rate: f64, frames: impl Iterator<
     // Choosing the colours takes longer than drawing, so each thread takes a frame.
     let mut frames = frames.enumerate().map(|(index, pixels)| pixels.map(|pixels| (index, pixels))).peekable();
     while frames.peek().is_some() {
-        let batch: Vec<_> = frames.by_ref().take(rayon::current_num_threads()).collect::<Result<_, _>>()?;
+        let batch: Vec<_> = frames.by_ref().take(threads).collect::<Result<_, _>>()?;
         let encoded: Vec<_> = batch.into_par_iter().map(encode).collect();
         encoded.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
     }
@@ -163,8 +174,7 @@ fn write_gif(file: impl Write, size: [u32; 2], rate: f64, frames: impl Iterator<
 
 fn write_apng(
     file: impl Write,
-    size: [u32; 2],
-    rate: f64,
+    Animation { size, rate, .. }: Animation,
     frames: impl ExactSizeIterator<Item = Frame>,
 ) -> Result<(), Failure> {
     let mut encoder = png_encoder(file, size, png::ColorType::Rgba);

@@ -1,11 +1,10 @@
-//! `--set` and `--texture`.
+//! Values on the command line: numbers, `--set` and `--texture`.
 
 use std::path::Path;
 
 use glisk::sema::{Opaque, OpaqueUniform};
 use glisk::{Error, Program, Result, TextureKind};
 
-use super::running::{parse_named, parse_values};
 use super::scene::Source;
 
 // What a program's uniforms are given. A doc comment would replace each command's summary in its help.
@@ -39,4 +38,33 @@ impl ValueArgs {
         }
         Ok(())
     }
+}
+
+pub fn parse_finite(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| "expected a number".into())
+}
+
+pub fn parse_positive(text: &str) -> Result<f64, String> {
+    parse_finite(text).ok().filter(|&value| value > 0.0).ok_or_else(|| "expected a number above 0".into())
+}
+
+/// Splits `NAME=VALUE`, and reads the value with `parse`.
+pub fn parse_named<T>(text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<(String, T), String> {
+    let (name, value) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
+    Ok((name.trim().into(), parse(value)?))
+}
+
+/// Reads numbers with commas or spaces between them. `true` is 1 and `false` is 0. They may be written as
+/// `debug` prints them, inside `vec3(` and `)`.
+pub fn parse_values(text: &str) -> Result<Vec<f64>, String> {
+    let is_type =
+        |name: &str| name.chars().all(char::is_alphanumeric) && (name.contains("vec") || name.contains("mat"));
+    let text = text.split_once('(').filter(|(name, _)| is_type(name.trim())).map_or(text, |(_, values)| values);
+    let words = text.split([',', ' ', '(', ')', '[', ']']).filter(|word| !word.is_empty());
+    let number = |word| match word {
+        "true" => Ok(1.0),
+        "false" => Ok(0.0),
+        _ => str::parse(word).map_err(|_| format!("`{word}` is not a number")),
+    };
+    words.map(number).collect()
 }

@@ -8,7 +8,8 @@ use glisk::{Clock, Format, Program, Result};
 use crate::cli::debugging::precision::Precision;
 use crate::cli::inputs::SourceArgs;
 use crate::cli::picture::{self, Codec};
-use crate::cli::running::{Progress, Render, Renderer, RunArgs};
+use crate::cli::progress::Progress;
+use crate::cli::running::{Render, Renderer, RunArgs};
 use crate::cli::scene::{Changes, Loaded, SceneArgs};
 use crate::cli::{Status, output};
 

@@ -13,8 +13,9 @@ use crate::cli::compute::ComputeArgs;
 use crate::cli::debugging::precision::Precision;
 use crate::cli::debugging::watch::{self, Watch};
 use crate::cli::debugging::{annotate, compare};
-use crate::cli::running::{RunArgs, parse_named, parse_values};
+use crate::cli::running::RunArgs;
 use crate::cli::scene::{Changes, DrawingArgs};
+use crate::cli::values::{parse_named, parse_values};
 use crate::cli::{Status, output};
 
 #[derive(clap::Args)]

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use glisk::{Error, Format, Program, Result, Scene, Surface};
 
-use crate::cli::debugging::precision::{self, Difference, Precision};
+use crate::cli::debugging::difference::Difference;
+use crate::cli::debugging::precision::{self, Precision};
 use crate::cli::debugging::sanitize::Sanitizers;
-use crate::cli::picture::{self, Codec};
+use crate::cli::picture::{self, Animation, Codec};
 use crate::cli::running::{Renderer, RunArgs};
 use crate::cli::scene::{Changes, DrawingArgs, Player};
 use crate::cli::{Status, output};
@@ -103,13 +104,14 @@ fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result
     let clock = args.drawing.clock(if codec.is_animated() { 25.0 } else { 60.0 });
 
     let frames = if numbered.is_some() || codec.is_animated() { frames.clone() } else { frames.end - 1..frames.end };
+    let threads = if let Renderer::Cpu(device) = device { device.threads() } else { 1 };
     let (mut player, mut last) = (Player::new(loaded.scene, device, clock, frames.clone()), None);
     let mut draw = |frame| player.frame(frame).inspect(|picture| last = Some(picture.clone()));
     match numbered {
         Some(name) => frames.into_iter().try_for_each(|frame| picture::save(&name.of(frame), &draw(frame)?))?,
         None if codec.is_animated() => {
-            let count = frames.end - frames.start;
-            picture::save_animation(&path, loaded.size, count, clock.rate, |index| draw(frames.start + index))?;
+            let animation = Animation { size: loaded.size, frames: frames.len() as u32, rate: clock.rate, threads };
+            picture::save_animation(&path, animation, |index| draw(frames.start + index))?;
         }
         None => picture::save(&path, &draw(frames.start)?)?,
     }

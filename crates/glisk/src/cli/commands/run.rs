@@ -7,7 +7,8 @@ use glisk::{Device, Error, Result, Surface};
 use crate::cli::compute::{ComputeArgs, Job, find_block};
 use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::inputs::SourceArgs;
-use crate::cli::running::{Progress, RunArgs};
+use crate::cli::progress::Progress;
+use crate::cli::running::RunArgs;
 use crate::cli::values::{ValueArgs, parse_path};
 use crate::cli::{Status, output, picture};
 

@@ -2,6 +2,7 @@
 
 pub mod annotate;
 pub mod compare;
+pub mod difference;
 pub mod precision;
 pub mod sanitize;
 pub mod watch;

@@ -15,9 +15,8 @@ use glisk::{Error, Format, Input, Pass, Program, Result, Role, Sampler, Scene, S
 
 use super::inputs::{Project, SourceArgs, has_suffix, read_shader};
 use super::output;
-use super::running::{parse_finite, parse_named, parse_values};
 use super::texture::{Pattern, split_sampler};
-use super::values::{ValueArgs, samplers};
+use super::values::{ValueArgs, parse_finite, parse_named, parse_values, samplers};
 use plan::PassPlan;
 pub use plan::Source;
 pub use play::{Changes, DrawingArgs, Player};

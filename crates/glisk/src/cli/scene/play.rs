@@ -8,7 +8,9 @@ use super::SceneArgs;
 use crate::cli::debugging::precision::Precision;
 use crate::cli::inputs::SourceArgs;
 use crate::cli::output;
-use crate::cli::running::{Progress, Render, parse_positive};
+use crate::cli::progress::Progress;
+use crate::cli::running::Render;
+use crate::cli::values::parse_positive;
 
 // What `render` draws, and so what `debug` and golden tests do.
 #[derive(clap::Args)]

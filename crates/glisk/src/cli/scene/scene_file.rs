@@ -10,7 +10,7 @@ use super::plan::{PassPlan, Source};
 use super::{mesh_file, parse_color, parse_size};
 use crate::cli::config::Strings;
 use crate::cli::inputs::read_text;
-use crate::cli::running::parse_values;
+use crate::cli::values::parse_values;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

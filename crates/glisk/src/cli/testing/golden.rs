@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::report::Record;
 use super::{Options, findings, parse_flags, record};
-use crate::cli::debugging::precision::Difference;
+use crate::cli::debugging::difference::Difference;
 use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::inputs::read_text;
 use crate::cli::picture_reader::read_picture;
