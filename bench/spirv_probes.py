@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
-"""Runs `.shader_test` programs on an OpenGL driver after a trip through glisk's SPIR-V and back through spirv-cross.
+"""Runs `.shader_test` programs on an OpenGL driver from glisk's SPIR-V, and lists those that fail their probes.
 
-Usage: spirv_probes.py GLISK COUNT FOLDER... Needs spirv-val, spirv-cross, glslang and piglit's shader_runner on the PATH.
+Usage: spirv_probes.py GLISK COUNT FOLDER... Needs SPIRV-Tools, spirv-cross and piglit's shader_runner on the PATH.
 
 It leaves out programs with legacy state or subroutines, which SPIR-V lacks, and groups those whose names differ only
-in types and numbers. It takes one each from COUNT random groups. A program that fails makes the same trip through glslang's SPIR-V, to tell the
-compiler's faults from those of the trip.
+in types and numbers. It takes one each from COUNT random groups. The scripts set values by name, which a driver drops
+from SPIR-V, so each program goes back through spirv-cross. One that fails that way is given to the driver directly.
 """
 
 import collections
+import contextlib
 import pathlib
 import random
 import re
@@ -24,7 +25,7 @@ SUFFIXES = {
     "fragment shader": "frag",
     "compute shader": "comp",
 }
-PASSTHROUGH = "[vertex shader]\n#version 150\nin vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }\n"
+PASSTHROUGH = "in vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }\n"
 RUNNER_FLAGS = ["-auto", "-fbo", "-ignore-missing-uniforms", "-report-subtests"]
 LEGACY = re.compile(
     r"\b(gl_(\w*Color(?<!FragColor)\w*|\w*Matrix\w*|TexCoord|MultiTexCoord[1-7]|Normal\w*|Fog\w*|Light\w*|Clip(Vertex|Plane)"
@@ -37,11 +38,11 @@ class Failure(Exception):
     pass
 
 
-def run(step, *command):
+def run(*command):
     outcome = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
     if outcome.returncode:
-        reasons = [line for line in outcome.stdout.splitlines() if re.search("error|fail|probe|exception", line, re.I)]
-        raise Failure(step, reasons[0] if reasons else outcome.stdout[-200:])
+        reasons = [line for line in outcome.stdout.splitlines() if re.search("error|fail|probe|exception|cannot", line, re.I)]
+        raise Failure(f"{pathlib.Path(command[0]).name}: {reasons[0] if reasons else outcome.stdout[-200:]}")
     return outcome.stdout
 
 
@@ -54,89 +55,98 @@ def choose(count, folders):
     return sorted(rng.choice(paths) for paths in rng.sample(list(families.values()), min(count, len(families))))
 
 
-def with_glisk(glisk):
-    flags = "--link --auto-locations --target-env opengl --format short".split()
+class Program:
+    """A script, with its shaders compiled and validated."""
 
-    def compile(files):
-        run("compile", glisk, "compile", *flags, *files)
-        return {file.suffix[1:]: f"{file}.spv" for file in files}
+    def __init__(self, glisk, path, scratch):
+        text = path.read_text("latin-1")
+        is_es, major, minor = re.search(r"^\s*GLSL (ES )?>= (\d)\.(\d+)", text, re.M).groups()
+        version = f"#version {major}{minor:0<2}{' es' if is_es and major == '3' else ''}\n"
+        passthrough = f"[vertex shader]\n{version if is_es else '#version 150'}\n{PASSTHROUGH}"
+        parts = re.split(r"^\[([a-z ]+)\].*\n", text.replace("[vertex shader passthrough]", passthrough), flags=re.M)[1:]
+        sections = list(zip(parts[::2], parts[1::2]))
+        self.sections = {name: body for name, body in sections if name not in SUFFIXES}
+        self.require = "GLSL >= 4.50" if is_es else self.sections["require"]
+        self.modules, files = {}, []
+        for index, (name, code) in enumerate(sections):
+            if name in SUFFIXES:
+                files.append(scratch / f"{index}.{SUFFIXES[name]}")
+                files[-1].write_text(code if "#version " in code else version + code, "latin-1")
+                self.modules[name] = f"{files[-1]}.spv"
+        run(glisk, "compile", "--link", "--auto-locations", "--target-env=opengl", "--format=short", *files)
+        for module in self.modules.values():
+            run("spirv-val", "--target-env", "opengl4.5", module)
 
-    return compile
+    def through_spirv_cross(self):
+        shaders = {name: run("spirv-cross", "--version", "450", "--no-es", module) for name, module in self.modules.items()}
+        shaders = {name: restore_names(name, code) for name, code in shaders.items()}
+        return join({"require": self.require}, shaders, {name: body for name, body in self.sections.items() if name != "require"})
+
+    def directly(self):
+        shaders = {f"{name} spirv": run("spirv-dis", module) for name, module in self.modules.items()}
+        locations = lambda text: dict(re.findall(r"OpDecorate %(\w+) Location (\d+)", text))
+        uniforms, attributes = locations("".join(shaders.values())), locations(shaders.get("vertex shader spirv", ""))
+        number = lambda known, name, index: str(int(known[name]) + int(index or 0)) if name in known else name
+        test = re.sub(r"^(uniform \w+\s+)(\w+)(?:\[(\d+)\])?", lambda m: m[1] + number(uniforms, m[2], m[3]), self.sections["test"], flags=re.M)
+        rest = {"test": test}
+        if data := self.sections.get("vertex data"):
+            rest = {"vertex data": re.sub(r"(?<![\w/])(\w+)(?=/)", lambda m: number(attributes, m[1], 0), data)} | rest
+        size = "".join(re.findall(r"^SIZE .*\n", self.require, re.M))
+        return join({"require": f"SPIRV ONLY\nGL >= 4.5\nGLSL >= 4.50\n{size}"}, shaders, rest)
 
 
-def with_glslang(files):
-    for file in files:
-        run("compile", "glslang", "-G", "--aml", "--amb", "--glsl-version", "450", file, "-o", f"{file}.spv")
-    return {file.suffix[1:]: f"{file}.spv" for file in files}
+def join(*groups):
+    return "".join(f"[{name}]\n{body}\n" for sections in groups for name, body in sections.items())
 
 
-def round_trip(path, compile, scratch):
-    """The script, with each shader replaced by what spirv-cross makes of its SPIR-V."""
-    text = path.read_text("latin-1").replace("[vertex shader passthrough]", PASSTHROUGH)
-    parts = re.split(r"^\[([a-z ]+)\].*\n", text, flags=re.M)[1:]
-    sections = list(zip(parts[::2], parts[1::2]))
-    is_es, major, minor = re.search(r"^\s*GLSL (ES )?>= (\d)\.(\d+)", text, re.M).groups()
-    version = f"#version {major}{minor:0<2}{' es' if is_es and major == '3' else ''}\n"
-    files = []
-    for index, (name, code) in enumerate(sections):
-        if name in SUFFIXES:
-            files.append(scratch / f"{index}.{SUFFIXES[name]}")
-            files[-1].write_text(code if "#version " in code else version + code, "latin-1")
-    modules, shaders = compile(files), []
-    for name, suffix in SUFFIXES.items():
-        if suffix in modules:
-            run("validate", "spirv-val", "--target-env", "opengl4.5", modules[suffix])
-            code = run("spirv-cross", "spirv-cross", "--version", "450", "--no-es", modules[suffix])
-            shaders.append((name, restore_names(code)))
-    others = [(name, re.sub(r"GL ES >=.*", "", re.sub(r"GLSL ES >=.*", "GLSL >= 4.50", body))) for name, body in sections if name not in SUFFIXES]
-    return "".join(f"[{name}]\n{body}\n" for name, body in others[:1] + shaders + others[1:])
-
-
-def restore_names(code):
-    """The runner feeds two attributes by name, at locations of its own."""
+def restore_names(stage, code):
+    """The runner chooses the locations of attributes, and knows no name for a block that had none."""
     code = re.sub(r"\w*gl_MultiTexCoord0\b", "piglit_texcoord", re.sub(r"\w*gl_Vertex\b", "piglit_vertex", code))
-    return re.sub(r"layout\(location = \d+\) (in \w+ piglit_(vertex|texcoord);)", r"\1", code)
+    for instance in re.findall(r"^\} (_\d+);", code, re.M):
+        code = re.sub(rf"\b{instance}\b\.?", "", code)
+    return re.sub(r"layout\(location = \d+\) in ", "in ", code) if stage == "vertex shader" else code
 
 
-def attempt(path, compile, scratch):
-    """Gives the step that fails and why, or nothing."""
+def attempt(glisk, path, route, scratch):
+    """Says why the program fails, if it does."""
     try:
-        (script := scratch / "alone.shader_test").write_text(round_trip(path, compile, scratch))
-        if '"pass"' not in (output := run("run", "shader_runner", script, *RUNNER_FLAGS)):
-            return "run", output[-200:].strip()
+        (script := scratch / "alone.shader_test").write_text(route(Program(glisk, path, scratch)))
+        output = run("shader_runner", script, *RUNNER_FLAGS)
+        return None if '"pass"' in output else output.splitlines()[0]
     except Failure as failure:
-        return failure.args
+        return str(failure)
 
 
-def passing(paths, compile, scratch):
+def passing(glisk, paths, scratch):
     """Starting the driver takes longer than a test, so most are settled together."""
-    scripts = {}
+    scripts = []
     for index, path in enumerate(paths):
-        try:
-            (scratch / f"{index}.shader_test").write_text(round_trip(path, compile, scratch))
-            scripts[index] = scratch / f"{index}.shader_test"
-        except Failure:
-            pass
-    output = subprocess.run(["shader_runner", *scripts.values(), *RUNNER_FLAGS], capture_output=True, text=True, errors="replace")
+        with contextlib.suppress(Failure):
+            (script := scratch / f"{index}.shader_test").write_text(Program(glisk, path, scratch).through_spirv_cross())
+            scripts.append(script)
+    output = subprocess.run(["shader_runner", *scripts, *RUNNER_FLAGS], capture_output=True, text=True, errors="replace")
     return {paths[int(index)] for index in re.findall(r'"subtest": \{"(\d+)" : "pass"', output.stdout)}
 
 
+def outcomes(glisk, paths, scratch):
+    for batch in (paths[start : start + 50] for start in range(0, len(paths), 50)):
+        passed = passing(glisk, batch, scratch)
+        for path in batch:
+            if path in passed or not (first := attempt(glisk, path, Program.through_spirv_cross, scratch)):
+                yield path, "pass through spirv-cross"
+            elif not (second := attempt(glisk, path, Program.directly, scratch)):
+                yield path, "pass directly"
+            else:
+                print(f"{path}\n  through spirv-cross: {first}\n  directly: {second}", flush=True)
+                yield path, "fail"
+
+
 def main(glisk, count, *folders):
-    paths, compile, outcomes, stages = choose(int(count), folders), with_glisk(glisk), collections.Counter(), collections.Counter()
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = pathlib.Path(folder)
-        for start in range(0, len(paths), 50):
-            batch = paths[start : start + 50]
-            passed = passing(batch, compile, scratch)
-            for path in batch:
-                if failure := path not in passed and attempt(path, compile, scratch):
-                    control = attempt(path, with_glslang, scratch) or ["passes"]
-                    print(f"{path}\t{failure[0]}\tglslang: {control[0]}\t{failure[1]}", flush=True)
-                    outcomes[f"fail to {failure[0]} (glslang: {control[0]})"] += 1
-                else:
-                    outcomes["pass"] += 1
-                    stages.update(suffix for name, suffix in SUFFIXES.items() if f"[{name}" in path.read_text("latin-1"))
-    print(f"{len(paths)} programs: {dict(outcomes)}\nthose that pass have these stages: {dict(stages)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        results = dict(outcomes(glisk, choose(int(count), folders), pathlib.Path(scratch)))
+    texts = [path.read_text("latin-1") for path, result in results.items() if result != "fail"]
+    print(f"{len(results)} programs:", dict(collections.Counter(results.values())))
+    print("stages of those that pass:", {suffix: sum(f"[{name}" in text for text in texts) for name, suffix in SUFFIXES.items()})
 
 
 if __name__ == "__main__":

@@ -44,7 +44,10 @@ export function play(playing: boolean): void {
 export function inspect(pixel: Point | null): void {
   state.pixel = pixel && [within(pixel[0], canvas.width), within(pixel[1], canvas.height)];
   find("trace").hidden = find("marker").hidden = !pixel;
-  if (!state.pixel) return redraw();
+  if (!state.pixel) {
+    find("source").replaceChildren();
+    return redraw();
+  }
   find("marker").style.left = `${(100 * (state.pixel[0] + 0.5)) / canvas.width}%`;
   find("marker").style.bottom = `${(100 * (state.pixel[1] + 0.5)) / canvas.height}%`;
   play(false);
@@ -122,6 +125,7 @@ function showFacts({ milliseconds, messages, orbits, feedback, controls }: Answe
   find("hint").textContent = [
     controls.length === 0 ? "Declare a uniform to get a control for it." : "",
     state.pixel ? "The arrow keys move to the next pixel." : "Click a pixel to trace it.",
+    findInput("sanitize").checked ? "Pixels with an undefined result are magenta." : "",
     orbits ? "Drag to orbit, and scroll to zoom." : "",
   ].join(" ");
   showMessages(messages);

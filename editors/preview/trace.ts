@@ -24,7 +24,10 @@ export function showTrace(pixel: number[], { outputs, files, isCutShort }: Trace
   find("outputs").replaceChildren(...outputs.map(chip));
   const note = files.length === 0 ? "No fragment ran here." : isCutShort && "Only the start of this run is shown.";
   const listings = files.map((file) => listing(file, files.length > 1));
+  const isNew = !find("source").hasChildNodes();
   find("source").replaceChildren(...(note ? [make("h3", {}, note)] : []), ...listings);
+  // The entry point is usually last, and is where reading starts.
+  if (isNew) [...document.querySelectorAll(".ran")].at(-1)?.scrollIntoView({ block: "center" });
 }
 
 function chip({ text, color, isFinite }: Value): HTMLElement {

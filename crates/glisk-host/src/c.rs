@@ -10,6 +10,7 @@ use crate::{DEEPEST, arithmetic, libraries};
 
 /// Reads a C or C++ file. It is not preprocessed, but `#define`d numbers and `#pragma pack` are followed.
 pub fn read_c(text: &str) -> HostFile {
+    let text = &text.replace('\r', if text.contains('\n') { "\r" } else { "\n" });
     let mut reader = Reader { text, ..Reader::default() };
     let tree = parse(text);
     let mut pending = vec![tree.root_node()];
@@ -17,7 +18,21 @@ pub fn read_c(text: &str) -> HostFile {
         reader.declaration(node);
         pending.extend(children(node).into_iter().rev());
     }
+    for name in struct_names(&tree, text) {
+        let lost = || HostType::Unknown(format!("`{name}`, which is in code that it cannot parse"));
+        reader.types.entry(name.into()).or_insert_with(lost);
+    }
     HostFile { language: Language::C, types: reader.types }
+}
+
+/// The name in each `struct NAME {`, even where a syntax error keeps that from being a definition.
+fn struct_names<'a>(tree: &Tree, text: &'a str) -> Vec<&'a str> {
+    let (mut tokens, mut pending) = (Vec::new(), vec![tree.root_node()]);
+    while let Some(node) = pending.pop() {
+        tokens.extend((node.child_count() == 0).then(|| &text[node.byte_range()]));
+        pending.extend(Vec::from_iter(node.children(&mut node.walk())).into_iter().rev());
+    }
+    tokens.array_windows().filter(|it| matches!(it, ["struct", _, "{"])).map(|[_, name, _]| *name).collect()
 }
 
 fn parse(text: &str) -> Tree {

@@ -12,8 +12,10 @@ use crate::{DEEPEST, arithmetic, libraries};
 
 /// Reads a Rust file, with the modules and functions that it holds.
 pub fn read_rust(text: &str) -> Result<HostFile, Unknown> {
-    let file =
-        syn::parse_file(text).map_err(|error| Unknown { message: error.to_string(), at: error.span().byte_range() })?;
+    let file = syn::parse_file(text).map_err(|error| Unknown {
+        message: format!("this is not valid Rust: {error}"),
+        at: error.span().byte_range(),
+    })?;
     let mut items = Vec::new();
     file.items.iter().for_each(|item| flatten(item, &mut items));
     let mut reader = Reader { text, constants: HashMap::new(), imports: HashMap::new(), has_all_of_glam: false };

@@ -2,6 +2,7 @@
 //!
 //! Which files there are and how to read them is the [`Host`]'s business, so the editor sees what `glisk check` sees.
 
+mod client;
 mod completion;
 mod diagnostics;
 mod hover;

@@ -6,10 +6,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
+use glisk_syntax::Stage;
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::client::Client;
 use crate::protocol::{Position, path_of};
 use crate::workspace::Workspace;
 use crate::{Host, completion, diagnostics, hover, navigation, rename, signature, symbols};
@@ -22,7 +24,7 @@ pub fn serve(host: &dyn Host, input: impl Read + Send + 'static, output: impl Wr
         std::iter::from_fn(|| Message::read(&mut input).transpose()).try_for_each(|message| sender.send(message))
     });
     let workspace = Workspace { host, roots: Vec::new(), texts: Default::default(), documents: Default::default() };
-    let mut server = Server { workspace, output, stale: VecDeque::new(), watches: false, shut_down: false };
+    let mut server = Server { workspace, output, stale: VecDeque::new(), client: None, shut_down: false };
     loop {
         // Diagnostics wait until every edit that has arrived is applied, so fast typing makes no backlog.
         let message = match messages.try_recv() {
@@ -48,8 +50,8 @@ struct Server<'a, W> {
     output: W,
     /// The documents whose diagnostics are out of date, the most urgent first.
     stale: VecDeque<PathBuf>,
-    /// Whether the client can watch files for us.
-    watches: bool,
+    /// Set by `initialize`.
+    client: Option<Client>,
     shut_down: bool,
 }
 
@@ -71,19 +73,27 @@ impl<W: Write> Server<'_, W> {
     }
 
     fn answer(&mut self, method: &str, params: &Value) -> Answer {
-        match method {
-            _ if self.shut_down => return Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
-            "initialize" => return Ok(self.initialize(params)),
-            "shutdown" => {
+        match (method, &self.client) {
+            _ if self.shut_down => Err((ErrorCode::InvalidRequest, "the server has shut down".into())),
+            ("initialize", None) => Ok(self.initialize(params)),
+            ("initialize", Some(_)) => Err((ErrorCode::InvalidRequest, "the server is initialised already".into())),
+            (_, None) => Err((ErrorCode::ServerNotInitialized, "`initialize` must come first".into())),
+            ("shutdown", _) => {
                 self.shut_down = true;
-                return Ok(Value::Null);
+                Ok(Value::Null)
             }
-            _ => {}
+            (_, Some(client)) => {
+                let method = method.strip_prefix("textDocument/").unwrap_or(method);
+                Ok(client.adapt(method, &params["textDocument"]["uri"], self.look_up(method, params)?))
+            }
         }
+    }
+
+    fn look_up(&self, method: &str, params: &Value) -> Answer {
         let workspace = &self.workspace;
         let path = || field::<String>(params, "/textDocument/uri").map(|uri| path_of(&uri));
         let position = || field::<Position>(params, "/position");
-        let result = match method.strip_prefix("textDocument/").unwrap_or(method) {
+        let result = match method {
             "hover" => hover::hover(workspace, &path()?, position()?),
             "completion" => completion::complete(workspace, &path()?, position()?),
             "signatureHelp" => signature::help(workspace, &path()?, position()?),
@@ -95,6 +105,7 @@ impl<W: Write> Server<'_, W> {
             }
             "prepareRename" => rename::prepare(workspace, &path()?, position()?),
             "rename" => rename::rename(workspace, &path()?, position()?, &field::<String>(params, "/newName")?),
+            "codeAction" if !wants_quick_fixes(params) => Ok(json!([])),
             "codeAction" => diagnostics::fixes(workspace, &path()?, field(params, "/range")?),
             "documentSymbol" => symbols::of_document(workspace, &path()?),
             "workspace/symbol" => Ok(symbols::of_workspace(workspace, &field::<String>(params, "/query")?)),
@@ -107,29 +118,17 @@ impl<W: Write> Server<'_, W> {
         let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
         self.workspace.roots = folders.chain([&params["rootUri"]]).filter_map(Value::as_str).map(path_of).collect();
         self.workspace.roots.dedup();
-        self.watches = params["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
-        let capabilities = json!({
-            "textDocumentSync": { "openClose": true, "change": 2, "save": true },
-            "hoverProvider": true,
-            "completionProvider": { "triggerCharacters": [".", "#"] },
-            "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "documentHighlightProvider": true,
-            "renameProvider": { "prepareProvider": true },
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            "documentSymbolProvider": true,
-            "workspaceSymbolProvider": true,
-        });
+        let capabilities = self.client.insert(Client(params["capabilities"].clone())).offer();
         json!({ "capabilities": capabilities, "serverInfo": { "name": "glisk", "version": env!("CARGO_PKG_VERSION") } })
     }
 
     fn notice(&mut self, method: &str, params: &Value) -> io::Result<()> {
+        let Some(client) = self.client.as_ref().filter(|_| !self.shut_down) else { return Ok(()) };
         let document = &params["textDocument"];
         let (uri, version) = (document["uri"].as_str().unwrap_or(""), document["version"].as_i64().unwrap_or(0));
         let path = path_of(uri);
         match method {
-            "initialized" if self.watches => return self.watch_files(),
+            "initialized" if client.watches_files() => return self.watch_files(),
             "textDocument/didOpen" => self.workspace.open(uri, version, document["text"].as_str().unwrap_or("")),
             "textDocument/didChange" => {
                 self.workspace.change(&path, version, field(params, "/contentChanges").unwrap_or_default());
@@ -154,7 +153,8 @@ impl<W: Write> Server<'_, W> {
     }
 
     fn watch_files(&mut self) -> io::Result<()> {
-        let patterns = ["**/glisk.toml", "**/*.{glsl,vert,tesc,tese,geom,frag,comp,vs,fs,gs,vsh,fsh,inc}"];
+        let stages = Vec::from_iter(Stage::ALL.iter().map(|stage| stage.suffix())).join(",");
+        let patterns = ["**/glisk.toml".into(), format!("**/*.{{{stages},glsl,vs,fs,gs,vsh,fsh,inc}}")];
         let options = json!({ "watchers": patterns.map(|pattern| json!({ "globPattern": pattern })) });
         let wish = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
         self.send(Request::new(0.into(), "client/registerCapability".into(), json!({ "registrations": [wish] })))
@@ -176,6 +176,11 @@ impl<W: Write> Server<'_, W> {
     fn send_diagnostics(&mut self, params: Value) -> io::Result<()> {
         self.send(Notification { method: "textDocument/publishDiagnostics".into(), params })
     }
+}
+
+/// An editor that runs some kind of action on save asks for that kind only.
+fn wants_quick_fixes(params: &Value) -> bool {
+    params["context"]["only"].as_array().is_none_or(|kinds| kinds.iter().any(|kind| kind == "quickfix" || kind == ""))
 }
 
 fn field<T: DeserializeOwned>(params: &Value, pointer: &str) -> Result<T, (ErrorCode, String)> {

@@ -19,7 +19,7 @@ pub struct Reflection {
     pub outputs: Vec<Port>,
     /// The uniforms outside blocks, other than samplers.
     pub uniforms: Vec<Uniform>,
-    /// The samplers, images and atomic counters, one for each array element.
+    /// The samplers, images and atomic counters: one for each array element, or in Vulkan for each binding.
     pub samplers: Vec<Sampler>,
     /// The uniform, buffer and push constant blocks.
     pub blocks: Vec<Block>,
@@ -95,7 +95,11 @@ impl Reflection {
             location: layout.location,
             used: uniform.used,
         });
-        let samplers = program.opaques.iter().map(|opaque| Sampler {
+        // OpenGL gives each element of an array a binding, and Vulkan gives the whole array one.
+        let is_vulkan = modules().any(|module| module.vulkan);
+        let is_whole =
+            |uniform: u32| is_vulkan && types.innermost(program.uniforms[uniform as usize].ty).opaque().is_some();
+        let elements = program.opaques.iter().filter(|opaque| !is_whole(opaque.uniform)).map(|opaque| Sampler {
             name: opaque.name.clone(),
             ty: opaque.opaque.to_string(),
             set: opaque.set,
@@ -104,24 +108,22 @@ impl Reflection {
             offset: (opaque.opaque == glisk_sema::Opaque::AtomicCounter).then_some(opaque.offset),
             used: program.uniforms[opaque.uniform as usize].used,
         });
-        // Vulkan's arrays of descriptors need have no size, and then have no elements to list.
-        let unsized_arrays =
-            handles.into_iter().filter(|(it, _)| types.scalar_count(it.ty) == 0).map(|(it, layout)| Sampler {
-                name: it.name.clone(),
-                ty: types.display(it.ty).to_string(),
-                set: layout.set,
-                binding: layout.binding,
-                format: layout.format.map(|format| format.name()),
-                offset: None,
-                used: it.used,
-            });
+        let descriptors = handles.into_iter().filter(|_| is_vulkan).map(|(it, layout)| Sampler {
+            name: it.name.clone(),
+            ty: types.display(it.ty).to_string(),
+            set: layout.set,
+            binding: layout.binding,
+            format: layout.format.map(|format| format.name()),
+            offset: None,
+            used: it.used,
+        });
         Reflection {
             stages: modules().map(|module| Stage::suffix(module.stage)).collect(),
             workgroup_size: modules().find_map(|module| module.layout.local_size),
             inputs: ports(modules().next(), Storage::Input),
             outputs: ports(modules().next_back(), Storage::Output),
             uniforms: uniforms.collect(),
-            samplers: samplers.chain(unsized_arrays).collect(),
+            samplers: elements.chain(descriptors).collect(),
             blocks: program.blocks.iter().map(|block| Block::of(types, block)).collect(),
         }
     }

@@ -92,7 +92,8 @@ impl Emitter<'_> {
             self.homes[parameter.index()] =
                 pointer.map_or(Home::Value(value), |(class, form)| Home::Pointer(value, class, form));
             if pointer.is_none() && self.types.as_reference(module[parameter].ty).is_some() {
-                self.out.decorate(value, Decoration::Aliased, &[]);
+                let is_restricted = module[parameter].qualifiers.memory.restrict;
+                self.out.decorate(value, if is_restricted { Decoration::Restrict } else { Decoration::Aliased }, &[]);
             } else {
                 self.decorate_own(value, &module[parameter]);
             }
@@ -118,7 +119,7 @@ impl Emitter<'_> {
     fn copy_parameter(&mut self, parameter: VariableId) {
         let variable = &self.module[parameter];
         if let Home::Value(value) = self.homes[parameter.index()]
-            && (variable.written || variable.ty.numeric().is_none())
+            && (variable.written || variable.ty.numeric().is_none() && self.types.as_reference(variable.ty).is_none())
         {
             self.homes[parameter.index()] = self.local(parameter);
             let place = self.variable_place(parameter);

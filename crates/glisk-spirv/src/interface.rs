@@ -97,15 +97,7 @@ impl Emitter<'_> {
         let id = self.add_global(class, ty, initial);
         self.name(id, &variable.name);
         self.decorate_own(id, variable);
-        if self.types.as_block(variable.ty).is_none() {
-            let mut qualifiers = variable.qualifiers;
-            qualifiers.invariant &= variable.storage == Storage::Output;
-            // These are only promises, and SPIR-V takes them on no more than one level of arrays.
-            if self.types.dimensions(variable.ty).count() > 1 {
-                (qualifiers.memory.readonly, qualifiers.memory.writeonly) = (false, false);
-            }
-            self.decorate_qualifiers((id, None), &qualifiers, builtin);
-        }
+        self.decorate_qualifiers((id, None), &self.own_qualifiers(variable), builtin);
         match (builtin, variable.storage) {
             (Some(builtin), _) => {
                 self.builtins.push((builtin, class, id));
@@ -121,10 +113,28 @@ impl Emitter<'_> {
         Home::Pointer(id, class, form)
     }
 
+    /// Those that go on a global itself. A block's are on its members, but hosts look here for how it uses memory.
+    fn own_qualifiers(&self, variable: &Variable) -> Qualifiers {
+        let mut qualifiers = match self.types.as_block(variable.ty) {
+            None if variable.storage == Storage::Global => Qualifiers::default(),
+            None => variable.qualifiers,
+            Some(_) if variable.qualifiers.layout.shader_record => Qualifiers::default(),
+            Some(_) => Qualifiers { memory: variable.qualifiers.memory, ..Qualifiers::default() },
+        };
+        qualifiers.invariant &= variable.storage == Storage::Output;
+        // These are only promises, and SPIR-V takes them on no more than one level of arrays.
+        if self.types.dimensions(variable.ty).count() > 1 {
+            (qualifiers.memory.readonly, qualifiers.memory.writeonly) = (false, false);
+        }
+        qualifiers
+    }
+
     /// What any variable may need, global or not.
     pub fn decorate_own(&mut self, id: Id, variable: &Variable) {
         if self.types.as_reference(self.types.innermost(variable.ty)).is_some() {
-            self.out.decorate(id, Decoration::AliasedPointer, &[]);
+            let is_restricted = variable.qualifiers.memory.restrict;
+            let aliasing = if is_restricted { Decoration::RestrictPointer } else { Decoration::AliasedPointer };
+            self.out.decorate(id, aliasing, &[]);
         } else if self.is_relaxed(variable.qualifiers.precision) && variable.builtin.is_none() {
             self.out.decorate(id, Decoration::RelaxedPrecision, &[]);
         }

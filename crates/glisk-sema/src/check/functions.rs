@@ -93,7 +93,7 @@ impl Checker<'_> {
         } else {
             Direction::In
         };
-        let memory = if self.contains(ty, Summary::HAS_IMAGE) { MEMORY } else { 0 };
+        let memory = if self.contains(ty, Summary::HAS_IMAGE) { MEMORY } else { self.reference_words(ty) };
         let allowed = PRECISION | memory | words(&[In, Out, InOut, Precise]);
         if direction == Direction::In {
             self.allow_only(&written, allowed | words(&[Const]), "this parameter");

@@ -165,6 +165,13 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// A variable that holds buffer references can promise that nothing else points to their memory.
+    #[inline]
+    pub(super) fn reference_words(&self, ty: crate::Type) -> Words {
+        let is_reference = ty.numeric().is_none() && self.types.as_reference(self.types.innermost(ty)).is_some();
+        if is_reference { words(&[Restrict]) } else { 0 }
+    }
+
     /// Reports each qualifier word that `what` cannot have.
     #[inline]
     pub(super) fn allow_words(&mut self, written: &Written, allowed: Words, what: &str) {

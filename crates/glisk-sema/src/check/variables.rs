@@ -166,7 +166,7 @@ impl Checker<'_> {
 
     #[inline]
     fn check_storage(&mut self, variable: &mut Variable, written: &Written) {
-        let plain = PRECISION | words(&[Const, Precise]);
+        let plain = PRECISION | words(&[Const, Precise]) | self.reference_words(variable.ty);
         match variable.storage {
             Storage::Input | Storage::Output => self.interface_variable(variable, written),
             Storage::Uniform => self.uniform(variable, written),

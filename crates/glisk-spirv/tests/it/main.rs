@@ -130,6 +130,22 @@ fn blocks_are_laid_out_by_their_packing() {
 }
 
 #[test]
+fn a_block_and_its_members_say_how_memory_is_used() {
+    let code = fragment("layout(binding = 0) readonly buffer B { float a; float b; };\nvoid main() {}").unwrap();
+    assert_eq!(code.decorations(Decoration::NonWritable).len(), 3);
+}
+
+#[test]
+fn a_reference_can_be_restricted() {
+    let text = "#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer R { float x; }; layout(push_constant) uniform P { R first; };
+        void clear(restrict R r) { r.x = 0; } void main() { restrict R r = first; R other = r; clear(other); }";
+    let code = fragment(text).unwrap();
+    let kinds = [Decoration::RestrictPointer, Decoration::Restrict, Decoration::AliasedPointer];
+    assert_eq!(kinds.map(|kind| code.decorations(kind).len()), [1; 3]);
+}
+
+#[test]
 fn a_specialization_constant_is_not_folded() {
     let code = fragment("layout(constant_id = 7) const int N = 3; layout(location = 0) out int o; void main() { float a[N + 1]; a[0] = 1; o = N * 2 + a.length(); }").unwrap();
     assert_eq!(code.decorations(Decoration::SpecId), [7]);

@@ -1,6 +1,6 @@
 //! A headless OpenGL context through EGL, and the functions of it that are used. Nothing is linked at build time.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{null, null_mut};
 
 use libloading::Library;
@@ -85,6 +85,7 @@ functions! { Egl "egl":
     BindAPI(u32) -> u32;
     CreateContext(Handle, Handle, Handle, *const i32) -> Handle;
     MakeCurrent(Handle, Handle, Handle, Handle) -> u32;
+    QueryString(Handle, i32) -> *const c_char;
 }
 
 functions! { Gl "gl":
@@ -147,25 +148,41 @@ unsafe fn find<F>(lookup: Lookup, name: &str) -> Result<F, String> {
 }
 
 impl Egl {
+    /// Whether a display, or with null the library itself, has an extension. Finding its functions does not show that.
+    fn has(&self, display: Handle, extension: &str) -> bool {
+        const EXTENSIONS: i32 = 0x3055;
+        // SAFETY: EGL checks the handle, and gives either null or a string.
+        let names = unsafe {
+            let names = (self.QueryString)(display, EXTENSIONS);
+            (!names.is_null()).then(|| CStr::from_ptr(names).to_string_lossy())
+        };
+        names.is_some_and(|names| names.split(' ').any(|name| name == extension))
+    }
+
     /// Each device of the system and then Mesa's display with no window system, as a platform and its argument.
     fn displays(&self) -> Vec<(u32, Handle)> {
         const PLATFORM_DEVICE: u32 = 0x313F;
         const PLATFORM_SURFACELESS: u32 = 0x31DD;
         let (mut devices, mut count) = ([null_mut(); 16], 0);
-        // SAFETY: this is the function's signature, and it is told the size of the array.
-        unsafe {
-            let query =
-                find::<unsafe extern "system" fn(i32, *mut Handle, *mut i32) -> u32>(self.lookup, "eglQueryDevicesEXT");
-            query.into_iter().for_each(|query| _ = query(devices.len() as i32, devices.as_mut_ptr(), &mut count));
+        if self.has(null_mut(), "EGL_EXT_platform_device") {
+            type Query = unsafe extern "system" fn(i32, *mut Handle, *mut i32) -> u32;
+            // SAFETY: this is the function's signature, and it is told the size of the array.
+            unsafe {
+                if let Ok(query) = find::<Query>(self.lookup, "eglQueryDevicesEXT") {
+                    query(devices.len() as i32, devices.as_mut_ptr(), &mut count);
+                }
+            }
         }
         let devices = devices.into_iter().take(count as usize).map(|device| (PLATFORM_DEVICE, device));
-        devices.chain([(PLATFORM_SURFACELESS, null_mut())]).collect()
+        let has_mesa = self.has(null_mut(), "EGL_MESA_platform_surfaceless");
+        devices.chain(has_mesa.then_some((PLATFORM_SURFACELESS, null_mut()))).collect()
     }
 
     fn make_current(&self, (platform, argument): (u32, Handle)) -> bool {
         const OPENGL_API: u32 = 0x30A2;
-        // Major version 4, minor version 5, the core profile, and the end of the list.
-        const ATTRIBUTES: [i32; 7] = [0x3098, 4, 0x30FB, 5, 0x30FD, 1, 0x3038];
+        // Major version 4, minor version 5, the core profile, robust access, and the end of the list. A driver that
+        // runs in this process could otherwise follow a shader's wild index into our memory.
+        const ATTRIBUTES: [i32; 9] = [0x3098, 4, 0x30FB, 5, 0x30FD, 1, 0x31B2, 1, 0x3038];
         // SAFETY: EGL gave the argument, and checks every handle itself.
         unsafe {
             let display = (self.GetPlatformDisplayEXT)(platform, argument, null());

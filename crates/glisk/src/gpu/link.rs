@@ -88,7 +88,7 @@ pub fn link(gl: &Gl, program: &Program) -> Result<u32> {
     if linked == 0 {
         return Err(fault(format_args!(
             "the driver does not link it: {}",
-            String::from_utf8_lossy(&log[..length as usize]).trim()
+            String::from_utf8_lossy(log.get(..length as usize).unwrap_or_default()).trim()
         )));
     }
     Ok(name)

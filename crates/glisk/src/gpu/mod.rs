@@ -41,13 +41,14 @@ impl Gpu {
             Error::Invalid(format!("there is no OpenGL driver: {why}; the other back ends need none"))
         })?;
         let mut framebuffer = 0;
-        // SAFETY: a context is current, so the renderer's name is a string.
+        // SAFETY: there is room for one name, and the renderer's is either null or a string.
         let renderer = unsafe {
             (gl.CreateFramebuffers)(1, &mut framebuffer);
             (gl.BindFramebuffer)(gl::FRAMEBUFFER, framebuffer);
             (gl.Enable)(gl::TEXTURE_CUBE_MAP_SEAMLESS);
             (gl.Enable)(gl::PROGRAM_POINT_SIZE);
-            CStr::from_ptr((gl.GetString)(gl::RENDERER)).to_string_lossy().into()
+            let name = (gl.GetString)(gl::RENDERER);
+            if name.is_null() { "unnamed".into() } else { CStr::from_ptr(name).to_string_lossy().into() }
         };
         Ok(Gpu {
             gl,

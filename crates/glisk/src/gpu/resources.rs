@@ -50,7 +50,11 @@ impl<'a> Objects<'a> {
     fn texture(&mut self, target: u32, format: Format, levels: &[([u32; 3], Vec<f32>)]) -> u32 {
         let (gl, name, (stored, copied, channels)) = (self.gl, self.textures.push_mut(0), formats(format));
         let ([width, height, depth], count) = (levels[0].0, levels.len() as u32);
-        assert!(levels.iter().all(|(size, floats)| floats.len() == channels * size.iter().product::<u32>() as usize));
+        assert!(
+            levels
+                .iter()
+                .all(|(size, floats)| floats.len() == size.iter().fold(channels, |all, &side| all * side as usize))
+        );
         // SAFETY: there is room for one name, and each level has as many floats as its size says.
         unsafe {
             (gl.CreateTextures)(target, 1, name);

@@ -25,7 +25,10 @@ fn a_folder_is_compiled_with_a_depfile() {
     folder.succeed("compile src/a.frag --target-env vulkan1.3");
     assert_eq!(folder.read("src/a.frag.spv"), folder.read("out/a.frag.spv"));
     folder.fail("compile bad.frag", 1, "`nothing`");
-    folder.fail("compile bad.frag -o bad.frag", 2, "would replace");
+    folder.fail("compile src/a.frag -o src/deep/../a.frag", 2, "would replace");
+    folder.fail("glslc src/a.frag -o src/a.frag", 1, "would replace");
+    folder.fail("reflect src/a.frag -o src/a.frag", 2, "would replace");
+    folder.fail("compile src -o -", 2, "only one shader");
     assert!(!folder.path("bad.frag.spv").exists());
 }
 
@@ -47,5 +50,6 @@ fn as_glslc() {
     assert!(folder.read("a.frag.spv.d").starts_with(b"a.frag.spv: src/a.frag"));
     assert!(folder.succeed("glslc src/a.frag -mfmt=c -o -").starts_with("{0x07230203,"));
     folder.fail("glslc bad.frag", 1, "bad.frag:3: error: ");
+    assert!(folder.succeed("glslc --help").contains("-fshader-stage"));
     folder.fail("glslc -x hlsl src/a.frag", 1, "`-x hlsl`");
 }

@@ -38,7 +38,10 @@ impl Debugger {
     fn new(shader: &str) -> Debugger {
         let folder = Folder::with(&[("a b.frag", shader), ("root.glsl", LIBRARY)]);
         let mut debugger = Debugger { peer: Peer::start("dap", &folder.path("")), folder, count: 0 };
-        assert_eq!(debugger.ask("initialize", json!({ "adapterID": "glisk" }))["supportsStepBack"], true);
+        assert_eq!(
+            debugger.ask("initialize", json!({ "adapterID": "glisk", "supportsVariableType": true }))["supportsStepBack"],
+            true
+        );
         debugger
     }
 

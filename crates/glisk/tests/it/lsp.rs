@@ -27,12 +27,21 @@ fn offset(text: &str, at: &Value) -> usize {
 
 impl Editor {
     fn with(files: &[(&str, &str)]) -> Editor {
+        let mut editor = Editor::start(files);
+        let abilities = json!({
+            "hover": { "contentFormat": ["markdown"] },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
+        });
+        editor
+            .request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": { "textDocument": abilities } }));
+        editor
+    }
+
+    fn start(files: &[(&str, &str)]) -> Editor {
         let folder = Folder::with(files);
         let texts = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-        let mut editor =
-            Editor { peer: Peer::start("lsp", &folder.path("")), folder, texts, cursor: json!({}), count: 0 };
-        editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": {} }));
-        editor
+        Editor { peer: Peer::start("lsp", &folder.path("")), folder, texts, cursor: json!({}), count: 0 }
     }
 
     fn on(text: &str) -> Editor {
@@ -325,6 +334,36 @@ fn bad_requests_get_errors_and_the_server_leaves_cleanly() {
 }
 
 /// A panic in the diagnostics gives one that has no rule, and one in a request gives an error.
+#[test]
+fn initialize_comes_first_and_once() {
+    let mut editor = Editor::start(&[]);
+    assert_eq!(editor.request("workspace/symbol", json!({ "query": "" }))["error"]["code"], -32002);
+    assert_eq!(editor.request("initialize", json!({ "capabilities": {} }))["result"]["serverInfo"]["name"], "glisk");
+    assert_eq!(editor.request("initialize", json!({ "capabilities": {} }))["error"]["code"], -32600);
+}
+
+#[test]
+fn a_client_gets_only_the_forms_that_it_knows() {
+    let mut editor = Editor::start(&[]);
+    let offer = editor.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"].take();
+    assert_eq!((&offer["renameProvider"], &offer["codeActionProvider"]), (&json!(true), &json!(false)));
+    editor.open("a.frag", "#version 330\nfloat f(float x, int n) { return x; }\nvoid main() { float y; f($0y, 1); }");
+    assert_eq!(editor.ask("hover")["contents"], json!({ "kind": "plaintext", "value": "float y" }));
+    assert_eq!(each(&editor.ask("signatureHelp")["signatures"][0]["parameters"], "label"), ["float x", "int n"]);
+    assert_eq!(editor.ask("documentSymbol")[0]["location"]["uri"], editor.uri("a.frag"));
+}
+
+#[test]
+fn actions_of_another_kind_are_not_quick_fixes() {
+    let mut editor = Editor::on("#version 330\nuniform float gain;\nvoid main() { gl_FragDepth = gian; }");
+    let range = json!({ "start": { "line": 2, "character": 0 }, "end": { "line": 3, "character": 0 } });
+    for (kind, count) in [("quickfix", 1), ("source.organizeImports", 0)] {
+        let params =
+            json!({ "textDocument": { "uri": editor.uri("a.frag") }, "range": range, "context": { "only": [kind] } });
+        assert_eq!(editor.request("textDocument/codeAction", params)["result"].as_array().unwrap().len(), count);
+    }
+}
+
 #[test]
 fn every_prefix_of_every_example_can_be_typed() {
     let examples = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");

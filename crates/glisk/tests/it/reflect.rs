@@ -32,6 +32,29 @@ fn json_has_offsets_strides_and_bindings() {
 }
 
 #[test]
+fn an_array_of_samplers_has_one_binding_only_in_vulkan() {
+    let folder =
+        Folder::with(&[("a.frag", "#version 450\nlayout(binding = 1) uniform sampler2D maps[2];\nvoid main() {}")]);
+    let samplers = |target: &str| {
+        let text = folder.succeed(&format!("reflect a.frag --format json --target {target}"));
+        let all = serde_json::from_str::<Value>(&text).unwrap()["samplers"].take();
+        Value::from_iter(all.as_array().unwrap().iter().map(|it| json!([it["name"], it["type"], it["binding"]])))
+    };
+    assert_eq!(samplers("opengl"), json!([["maps[0]", "sampler2D", 1], ["maps[1]", "sampler2D", 2]]));
+    assert_eq!(samplers("vulkan"), json!([["maps", "sampler2D[2]", 1]]));
+}
+
+#[test]
+fn a_struct_that_cannot_be_parsed_is_not_taken_for_a_missing_one() {
+    let shader = "struct Lamp { vec4 at; }; layout(std140) uniform Lamps { Lamp one; };";
+    let host = "struct Lamp { float at[4]; };\rstruct Lamps { Lamp one; }; // the end\r";
+    let folder = Folder::with(&[("a.glsl", shader), ("a.h", &format!("#pragma once\r{host}"))]);
+    assert_eq!(folder.succeed("reflect a.glsl --verify a.h"), "Lamps: matches\n");
+    folder.write("a.h", "struct Lamp { float at[4]; };\nint broken( struct Lamps { Lamp one;");
+    folder.fail("reflect a.glsl --verify a.h", 2, "cannot parse");
+}
+
+#[test]
 fn a_file_of_declarations_is_drawn_with_its_padding() {
     let folder = Folder::with(&[("a.glsl", "layout(std140) uniform A { float x; vec3 y; };")]);
     let text = folder.succeed("reflect a.glsl");

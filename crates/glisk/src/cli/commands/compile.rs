@@ -89,7 +89,6 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn jobs(args: &Args) -> Result<Vec<Job>> {
     let (mut project, mut jobs, mut targets) = (Project::new(&args.source)?, Vec::new(), HashMap::new());
-    let is_single = args.paths.len() == 1 && !args.paths[0].is_dir();
     for root in &args.paths {
         let is_folder = root.is_dir();
         for path in if is_folder { walk(root)? } else { vec![root.clone()] } {
@@ -97,37 +96,36 @@ fn jobs(args: &Args) -> Result<Vec<Job>> {
             if is_folder && (config.excluded || stage_of_path(&path).is_none()) {
                 continue;
             }
-            let name = if is_folder {
-                path.strip_prefix(root).unwrap_or(&path)
-            } else {
-                path.file_name().unwrap_or_default().as_ref()
-            };
-            let target = match &args.output {
-                Some(file) if is_single && !file.is_dir() => file.clone(),
-                _ if *path == *"-" => return Err(Error::Invalid("standard input needs -o with a file".into())),
-                Some(folder) => {
-                    let target = folder.join(name).with_added_extension("spv");
-                    std::fs::create_dir_all(target.parent().unwrap_or(folder))
-                        .map_err(|error| Error::file(folder, error))?;
-                    target
-                }
-                None => path.with_added_extension("spv"),
-            };
-            if target == path && *path != *"-" {
-                return Err(Error::file(path, "the output would replace the shader"));
-            } else if let Some(other) = targets.insert(target.clone(), path.clone()) {
-                return Err(Error::file(
-                    target,
-                    format!("both {} and {} would be written here", other.display(), path.display()),
-                ));
+            let (shader, target) = (read_shader(&path)?, target(args, &path, is_folder.then_some(root))?);
+            if let Some(other) = targets.insert(target.clone(), path.clone()) {
+                let clash = format!("both {} and {} would be written here", other.display(), path.display());
+                return Err(Error::file(target, clash));
             }
-            jobs.extend(config.apply(&read_shader(&path)?).into_iter().take(1).map(|shader| (shader, target.clone())));
+            jobs.extend(config.apply(&shader).into_iter().next().map(|shader| (shader, target)));
         }
     }
     if jobs.is_empty() {
-        Err(Error::Invalid("found no shaders; name a file to compile it whatever its suffix".into()))
-    } else {
-        Ok(jobs)
+        return Err(Error::Invalid("found no shaders; name a file to compile it whatever its suffix".into()));
+    }
+    Ok(jobs)
+}
+
+/// Where the SPIR-V of the shader at `path` goes. One that was found in a folder keeps its place below `-o`.
+fn target(args: &Args, path: &Path, found_in: Option<&PathBuf>) -> Result<PathBuf> {
+    match &args.output {
+        Some(file) if args.paths.len() == 1 && found_in.is_none() && !file.is_dir() => Ok(file.clone()),
+        _ if path == "-" => Err(Error::Invalid("standard input needs -o with a file".into())),
+        Some(folder) if folder == "-" => Err(Error::Invalid("standard output takes only one shader".into())),
+        Some(folder) => {
+            let name = match found_in {
+                Some(root) => path.strip_prefix(root).unwrap_or(path),
+                None => path.file_name().unwrap_or_default().as_ref(),
+            };
+            let target = folder.join(name).with_added_extension("spv");
+            std::fs::create_dir_all(target.parent().unwrap_or(folder)).map_err(|error| Error::file(folder, error))?;
+            Ok(target)
+        }
+        None => Ok(path.with_added_extension("spv")),
     }
 }
 
@@ -138,9 +136,17 @@ fn build(jobs: &[Job], options: &Options) -> Result<Compiled> {
         let module = compiled.modules.iter().find(|module| compiled.modules.len() == 1 || Some(module.stage) == stage);
         let module =
             module.ok_or_else(|| Error::file(&shader.path, "with --link, each file's suffix must name its stage"))?;
-        write(target, &module.to_bytes())?;
+        write_beside(&compiled, target, &module.to_bytes())?;
     }
     Ok(compiled)
+}
+
+/// Writes what was made from `compiled`, unless that would replace a shader or an include.
+pub fn write_beside(compiled: &Compiled, path: &Path, bytes: &[u8]) -> Result<()> {
+    if compiled.dependencies().any(|source| output::is_same_file(path, source)) {
+        return Err(Error::file(path, "the output would replace this shader"));
+    }
+    write(path, bytes)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -23,6 +23,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
+    // Each edit takes and frees megabytes, and faulting them in again would be a third of its time. Once glibc has
+    // seen a block this large freed, it keeps that much.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     match glisk_lsp::serve(&Files(args.source), std::io::stdin(), std::io::stdout().lock()) {
         Ok(shut_down) => Ok(if shut_down { Status::Success } else { Status::Fault }),
         Err(error) => Err(Error::Invalid(format!("the connection to the editor failed: {error}"))),

@@ -77,7 +77,10 @@ pub fn run(args: Args) -> Result<Status> {
         ));
     }
     match &args.output {
-        Some(path) => output::write_file(path, |file| Ok(std::io::Write::write_all(file, text.as_bytes())?))?,
+        Some(path) if args.files.iter().any(|shader| output::is_same_file(path, shader)) => {
+            return Err(Error::file(path, "the output would replace this shader"));
+        }
+        Some(path) => super::compile::write(path, text.as_bytes())?,
         None => output::print(&text),
     }
     Ok(Status::Success)

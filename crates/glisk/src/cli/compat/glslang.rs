@@ -1,14 +1,25 @@
 //! The flags, messages and exit statuses of `glslangValidator`.
 
 use glisk::spirv::{self, Environment, Module};
-use glisk::{Compilation, Error, LinkOptions, Report, Result, Shader, Target};
+use glisk::{Compilation, Error, LinkOptions, Report, Result, Shader, Target, Version};
 
-use super::{Args, Request, numbers, parse, print_version, unsupported};
-use crate::cli::commands::compile::{make_rule, write};
+use super::{Args, Request, VERSION, numbers, parse, tell, unsupported};
+use crate::cli::commands::compile::{make_rule, write, write_beside};
 use crate::cli::output;
 
 const USAGE: u8 = 1;
 const COMPILE_FAILURE: u8 = 2;
+
+const HELP: &str = "\
+glisk, standing in for glslangValidator. Usage: glslangValidator [FLAG]... FILE...
+
+  Target     -V, -G, --target-env ENV, --client API; with none it only checks, and -l links
+  Input      -S STAGE, --stdin, -IFOLDER, -DNAME[=BODY], -UNAME, -PTEXT, -d
+  Output     -o FILE, -x, --vn NAME, -e NAME, -g, -g0, --depfile FILE
+  Numbers    --aml, --amb
+  Messages   --quiet, -s, -w, --version
+  No effect  -Od, -Os, -t, -C, --source-entrypoint main
+";
 
 #[derive(Default)]
 struct Flags {
@@ -20,11 +31,12 @@ struct Flags {
     silent: bool,
     as_text: bool,
     variable: Option<String>,
-    version: bool,
+    /// What to print in place of compiling.
+    answer: Option<&'static str>,
 }
 
 pub fn run(args: Args) -> u8 {
-    let result = Flags::read(args).and_then(|flags| if flags.version { Ok(print_version()) } else { flags.run() });
+    let result = Flags::read(args).and_then(|flags| flags.answer.map_or_else(|| flags.run(), |text| Ok(tell(text))));
     result.unwrap_or_else(|error| {
         output::eprint(&format!("glslangValidator: Error: {error}\n"));
         USAGE
@@ -57,9 +69,12 @@ impl Flags {
                 "-l" => flags.link = true,
                 "--quiet" => flags.hide_names = true,
                 "-s" => flags.silent = true,
-                "-v" | "--version" => flags.version = true,
+                "-v" | "--version" => flags.answer = Some(VERSION),
+                "-h" | "--help" => flags.answer = Some(HELP),
+                "-d" => request.settings.version = Some(Version::desktop(110)),
                 // These change neither what is accepted nor what the code does.
                 "-Od" | "-Os" | "-t" | "-C" => {}
+                "--source-entrypoint" | "--sep" if args.text(flag, "")? == "main" => {}
                 // On its own this means HLSL.
                 "-D" => return Err(unsupported(flag)),
                 _ if let Some(text) = flag.strip_prefix("-P") => request.settings.preludes.push(preamble(text)),
@@ -101,7 +116,7 @@ impl Flags {
         let mut rules = String::new();
         for module in &compiled.modules {
             let path = request.output.clone().unwrap_or_else(|| format!("{}.spv", module.stage.suffix()).into());
-            write(&path, &self.encode(module))?;
+            write_beside(&compiled, &path, &self.encode(module))?;
             rules += &make_rule(&path, &compiled);
         }
         request.depfile.iter().try_for_each(|path| write(path, rules.as_bytes()))?;

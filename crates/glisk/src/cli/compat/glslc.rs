@@ -5,11 +5,22 @@ use std::path::{Path, PathBuf};
 use glisk::spirv::{self, Module};
 use glisk::{Error, Report, Result, Stage, stage_of_path};
 
-use super::{Args, Request, numbers, parse, print_version, unsupported};
-use crate::cli::commands::compile::{make_rule, write};
+use super::{Args, Request, VERSION, numbers, parse, tell, unsupported};
+use crate::cli::commands::compile::{make_rule, write, write_beside};
 use crate::cli::output;
 
 const FAILURE: u8 = 1;
+
+const HELP: &str = "\
+glisk, standing in for glslc. Usage: glslc [FLAG]... FILE...
+
+  Target     --target-env=ENV, --target-spv=VERSION, -std=VERSION
+  Input      -fshader-stage=STAGE, -, -IFOLDER, -DNAME[=BODY], -UNAME, -x glsl
+  Output     -o FILE, -c, -mfmt=bin|c|num, -g, -MD, -MF FILE, -MT TARGET, -M
+  Numbers    -fauto-map-locations, -fauto-bind-uniforms
+  Messages   -w, -Werror, --version
+  No effect  -O, -Os, -O0, -fpreserve-bindings, -fentry-point=main
+";
 
 #[derive(Default)]
 struct Flags {
@@ -25,11 +36,12 @@ struct Flags {
     rule_target: Option<PathBuf>,
     deny_warnings: bool,
     format: String,
-    version: bool,
+    /// What to print in place of compiling.
+    answer: Option<&'static str>,
 }
 
 pub fn run(args: Args) -> u8 {
-    let result = Flags::read(args).and_then(|flags| if flags.version { Ok(print_version()) } else { flags.run() });
+    let result = Flags::read(args).and_then(|flags| flags.answer.map_or_else(|| flags.run(), |text| Ok(tell(text))));
     result.unwrap_or_else(|error| {
         output::eprint(&format!("glslc: error: {error}\n"));
         FAILURE
@@ -60,7 +72,8 @@ impl Flags {
                 ("-M" | "-MM", "") => flags.only_rule = true,
                 ("-MF", "") => request.depfile = Some(args.value(flag, "")?.into()),
                 ("-MT", "") => flags.rule_target = Some(args.value(flag, "")?.into()),
-                ("--version", "") => flags.version = true,
+                ("--version", "") => flags.answer = Some(VERSION),
+                ("-h" | "--help", "") => flags.answer = Some(HELP),
                 // These change neither what is accepted nor what the code does.
                 ("-O" | "-Os" | "-O0" | "-fpreserve-bindings", "") => {}
                 _ if let Some(joined) = flag.strip_prefix("-x") => match &*args.text("-x", joined)? {
@@ -116,7 +129,7 @@ impl Flags {
             write(request.depfile.as_deref().or(request.output.as_deref()).unwrap_or("-".as_ref()), rule.as_bytes())?;
             return Ok(0);
         }
-        write(&target, &self.encode(&compiled.modules[0]))?;
+        write_beside(&compiled, &target, &self.encode(&compiled.modules[0]))?;
         if self.write_rule {
             write(&request.depfile.clone().unwrap_or_else(|| target.with_added_extension("d")), rule.as_bytes())?;
         }

@@ -103,7 +103,10 @@ fn numbers(module: &Module, a_line: usize) -> String {
     module.words.chunks(a_line).map(line).collect::<Vec<_>>().join(",\n")
 }
 
-fn print_version() -> u8 {
-    super::output::print(concat!("glisk ", env!("CARGO_PKG_VERSION"), "\n"));
+const VERSION: &str = concat!("glisk ", env!("CARGO_PKG_VERSION"), "\n");
+
+/// Answers `--version` or `--help`.
+fn tell(text: &str) -> u8 {
+    super::output::print(text);
     0
 }

@@ -24,7 +24,7 @@ pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> 
         match result {
             Ok(Value::Null) => {}
             Ok(body) => response["body"] = body,
-            Err(error) => response["message"] = error.to_string().into(),
+            Err(error) => (response["message"], response["body"]) = (error.to_string().into(), json!({})),
         }
         for mut message in [response].into_iter().chain(session.events.drain(..)) {
             sequence += 1;

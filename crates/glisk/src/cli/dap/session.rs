@@ -23,6 +23,7 @@ pub struct Session {
     pub events: Vec<Value>,
     /// 1 if the client counts lines from 0, and likewise for columns.
     shift: [u32; 2],
+    shows_types: bool,
     debuggee: Option<Debuggee>,
 }
 
@@ -52,7 +53,11 @@ fn say(text: impl std::fmt::Display) -> Value {
 impl Session {
     pub fn handle(&mut self, command: &str, arguments: &Value) -> Result<Value> {
         match (command, &mut self.debuggee) {
+            ("initialize", _) if arguments["pathFormat"] == "uri" => {
+                return Err(Error::Invalid("glisk takes paths, not URIs, so `pathFormat` must be `path`".into()));
+            }
             ("initialize", _) => {
+                self.shows_types = arguments["supportsVariableType"] == true;
                 self.shift = ["linesStartAt1", "columnsStartAt1"].map(|key| u32::from(arguments[key] == false));
                 return Ok(capabilities());
             }
@@ -65,7 +70,10 @@ impl Session {
                 self.events.extend(debuggee.advance(command));
                 return Ok(json!({ "allThreadsContinued": true }));
             }
-            (_, Some(debuggee)) => return debuggee.answer(command, arguments, self.shift),
+            (_, Some(debuggee)) => {
+                let body = debuggee.answer(command, arguments, self.shift)?;
+                return Ok(if self.shows_types { body } else { variables::without_types(body) });
+            }
         }
         Ok(Value::Null)
     }

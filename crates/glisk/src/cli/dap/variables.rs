@@ -34,6 +34,14 @@ impl Handles {
     }
 }
 
+/// The body of a response, for a client that has not said that it shows the types of values.
+pub fn without_types(mut body: serde_json::Value) -> serde_json::Value {
+    let forget = |value: &mut serde_json::Value| _ = value.as_object_mut().map(|fields| fields.remove("type"));
+    body.get_mut("variables").and_then(|all| all.as_array_mut()).into_iter().flatten().for_each(forget);
+    forget(&mut body);
+    body
+}
+
 /// The locals, the globals and the outputs after `done` steps, as the function that `calls` leads to sees them.
 pub fn scopes(recording: &Recording, done: usize, calls: &[Call]) -> [(&'static str, Named); 3] {
     let (run, variables) = (&recording.run, recording.module().variables.items());

@@ -93,7 +93,9 @@ function showTrace(pixel, { outputs, files, isCutShort }) {
   find("outputs").replaceChildren(...outputs.map(chip));
   const note = files.length === 0 ? "No fragment ran here." : isCutShort && "Only the start of this run is shown.";
   const listings = files.map((file) => listing(file, files.length > 1));
+  const isNew = !find("source").hasChildNodes();
   find("source").replaceChildren(...note ? [make("h3", {}, note)] : [], ...listings);
+  if (isNew) [...document.querySelectorAll(".ran")].at(-1)?.scrollIntoView({ block: "center" });
 }
 function chip({ text, color, isFinite }) {
   const element = make("span", { className: isFinite ? "value" : "value faulty" }, text);
@@ -167,7 +169,10 @@ function play(playing) {
 function inspect(pixel) {
   state.pixel = pixel && [within(pixel[0], canvas.width), within(pixel[1], canvas.height)];
   find("trace").hidden = find("marker").hidden = !pixel;
-  if (!state.pixel) return redraw();
+  if (!state.pixel) {
+    find("source").replaceChildren();
+    return redraw();
+  }
   find("marker").style.left = `${100 * (state.pixel[0] + 0.5) / canvas.width}%`;
   find("marker").style.bottom = `${100 * (state.pixel[1] + 0.5) / canvas.height}%`;
   play(false);
@@ -237,6 +242,7 @@ function showFacts({ milliseconds, messages, orbits, feedback, controls }, time)
   find("hint").textContent = [
     controls.length === 0 ? "Declare a uniform to get a control for it." : "",
     state.pixel ? "The arrow keys move to the next pixel." : "Click a pixel to trace it.",
+    findInput("sanitize").checked ? "Pixels with an undefined result are magenta." : "",
     orbits ? "Drag to orbit, and scroll to zoom." : ""
   ].join(" ");
   showMessages(messages);
