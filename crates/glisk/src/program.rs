@@ -5,7 +5,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 
 use glisk_debug::precision::{self, Declaration};
-use glisk_debug::{Invocation, Probe, Sanitizer};
+use glisk_debug::{Invocation, Probe, Sanitizer, Scope};
 use glisk_engine::{self as engine, Bindings, Buffer, BufferRange, Device, DrawState, Framebuffer, Placement};
 use glisk_engine::{Sampler, Texture, Vertices};
 use glisk_sema::{Block, Opaque, Type};
@@ -73,8 +73,8 @@ impl Program {
     }
 
     /// As [`Program::sanitize`], for one invocation, whose findings then tell when in its trace they occur.
-    pub fn sanitize_one(&mut self, invocation: Invocation) -> Arc<Sanitizer> {
-        let sanitizer = Arc::new(Sanitizer::new(self.allowed.clone(), [0, 0]).only(invocation));
+    pub fn sanitize_one(&mut self, invocation: Invocation, scope: Scope) -> Arc<Sanitizer> {
+        let sanitizer = Arc::new(Sanitizer::new(self.allowed.clone(), [0, 0]).only(invocation, scope));
         self.set_probe(sanitizer.clone());
         sanitizer
     }

@@ -9,7 +9,7 @@ mod shadow;
 
 use crate::shader::Sites;
 use crate::words::Words;
-use crate::{Call, Invocation};
+use crate::{Call, Invocation, Scope};
 use glisk_ir::{Function, Instrumented, Probe};
 use glisk_sema::{Builtin, ExprKind, Module, Storage};
 use glisk_syntax::{Diagnostic, Rule, Span, Stage};
@@ -23,6 +23,7 @@ pub struct Sanitizer {
     allowed: Vec<String>,
     picture: [u32; 2],
     only: Option<Invocation>,
+    skips_others: bool,
     kernels: Mutex<Vec<Kernel>>,
 }
 
@@ -60,10 +61,10 @@ impl Sanitizer {
         Sanitizer { allowed, picture, ..Sanitizer::default() }
     }
 
-    /// Makes it look at one invocation only, and count that one's steps.
+    /// Makes it look at one invocation only, and count that one's steps. `scope` says whether the others still run.
     #[must_use]
-    pub fn only(self, invocation: Invocation) -> Self {
-        Sanitizer { only: Some(invocation), ..self }
+    pub fn only(self, invocation: Invocation, scope: Scope) -> Self {
+        Sanitizer { only: Some(invocation), skips_others: scope == Scope::OnlyTraced, ..self }
     }
 
     /// Forgets the findings and the marks so far.
@@ -107,10 +108,10 @@ impl Probe for Sanitizer {
         let (stage, finds_races) = (module.stage, can_race(module));
         let layout = Layout::new(kernel, if stage == Stage::Fragment { self.picture } else { [0; 2] });
         let is_allowed = |rule: &Rule| self.allowed.iter().any(|name| name == rule.name);
-        let function = pass::sanitize(
-            kernel,
-            &pass::Task { module, layout: &layout, slot, is_allowed: &is_allowed, finds_races, only: self.only },
-        );
+        let Sanitizer { only, skips_others, .. } = *self;
+        let task =
+            pass::Task { module, layout: &layout, slot, is_allowed: &is_allowed, finds_races, only, skips_others };
+        let function = pass::sanitize(kernel, &task);
         let words = Words::zeroed(layout.end() + if finds_races { races::WORDS } else { 0 });
         if finds_races {
             words.set(layout.end(), 1);

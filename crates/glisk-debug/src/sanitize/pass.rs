@@ -26,6 +26,8 @@ pub struct Task<'a> {
     pub is_allowed: &'a dyn Fn(&'static Rule) -> bool,
     pub finds_races: bool,
     pub only: Option<crate::Invocation>,
+    /// Whether fragments other than that one need not run, which leaves the picture undefined.
+    pub skips_others: bool,
 }
 
 pub fn sanitize(kernel: &Function, task: &Task) -> Function {
@@ -271,6 +273,10 @@ impl<'a> Sanitize<'a> {
         };
         if has_effects(self.copier.source, region) {
             in_full(self);
+        } else if self.task.skips_others && self.task.module.stage == Stage::Fragment {
+            b.when(b.vote(Vote::Any, is_real), || in_full(self));
+            self.copier.open(region);
+            self.copier.merge(region);
         } else {
             let suspect = b.var(b.bool(false));
             self.lane = Some(Lane { suspect: Some(suspect), ..Lane::new(b, is_real) });

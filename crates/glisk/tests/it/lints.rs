@@ -56,6 +56,8 @@ fn blocks_are_compared_across_programs() {
     let folder =
         Folder::with(&[("a.vert", &shader("mat4 view; vec3 eye;")), ("b.vert", &shader("vec3 eye; mat4 view;"))]);
     assert_eq!(found(&folder, "."), ["2 warning[block-definition-drift]"]);
+    folder.write("b.vert", shader("mat4 view;\n vec3 eye;"));
+    assert_eq!(found(&folder, "."), [""; 0]);
 }
 
 #[test]

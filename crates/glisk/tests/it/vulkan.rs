@@ -48,7 +48,20 @@ fn what_the_engine_does_not_run_is_named() {
 fn the_driver_agrees_or_is_said_to_be_missing() {
     let text =
         "uniform vec3 tint; void mainImage(out vec4 c, vec2 p) { c = vec4(tint * vec3(p / iResolution.xy, 1), 1); }";
-    let outcome = Folder::with(&[("a.glsl", text)]).run("render a.glsl --size 8x8 --set tint=1,0.5,0.25 --compare gpu");
-    let expected = if outcome.status == 0 { "0 of 64 pixels differ" } else { "there is no OpenGL driver" };
-    assert!(outcome.stderr.contains(expected), "{}", outcome.stderr);
+    let values = "#version 450
+struct Light { float power[2]; mat2 turn; }; uniform Light lights[2];
+uniform bvec2 flags; uniform uvec2 counts; uniform double wide; uniform mat2x3 oblong; uniform float start = 0.25;
+layout(std140) uniform Block { float a; vec3 b; }; uniform sampler2D maps[2]; out vec4 color;
+void main() {
+    float all[] = { lights[1].power[1], lights[1].turn[1][0], float(flags.y), counts.y / 8.0, float(wide), oblong[1][2], start, b.z };
+    color = vec4(all[int(gl_FragCoord.x)], texelFetch(maps[1], ivec2(gl_FragCoord), 0).rg, 1);
+}";
+    let folder = Folder::with(&[("a.glsl", text), ("b.frag", values)]);
+    let settings = "lights[1].power[1]=0.4 lights[1].turn=0,0,0.6,0 flags=false,true counts=0,3 wide=0.7 oblong=0,0,0,0,0,0.8 b=0,0,0.9";
+    let second = format!("b.frag --missing-textures noise --set {}", settings.replace(' ', " --set "));
+    for scene in ["a.glsl --set tint=1,0.5,0.25", &second] {
+        let outcome = folder.run(&format!("render {scene} --size 8x8 --compare gpu"));
+        let expected = if outcome.status == 0 { "\n0 of 64 pixels differ" } else { "there is no OpenGL driver" };
+        assert!(outcome.stderr.contains(expected), "{}", outcome.stderr);
+    }
 }

@@ -86,10 +86,13 @@ impl Job {
         Ok((kept.ok_or_else(|| Error::Invalid(format!("the scene has no pass {}", traced + 1)))?, drawn))
     }
 
+    /// Other passes, and later frames, may read any pixel.
+    fn scope(&self) -> Scope {
+        if self.passes == 1 && self.flags.drawing.frames.end == 1 { Scope::OnlyTraced } else { Scope::Everything }
+    }
+
     fn trace(&self, texts: &[Shader]) -> Result<(Program, Run, bool, Option<Error>)> {
-        // Other passes, and later frames, may read any pixel.
-        let is_alone = self.passes == 1 && self.flags.drawing.frames.end == 1;
-        let tracer = Arc::new(Tracer::new(self.pixel, if is_alone { Scope::OnlyTraced } else { Scope::Everything }));
+        let tracer = Arc::new(Tracer::new(self.pixel, self.scope()));
         let (program, drawn) = self.draw(texts, &mut |it| it.set_probe(tracer.clone()), || drop(tracer.take()))?;
         let mut trace = tracer.take();
         match trace.runs.pop() {
@@ -124,8 +127,8 @@ impl Recording {
     }
 
     fn sanitize(&self) -> Result<Vec<Finding>> {
-        let sanitizer = std::cell::OnceCell::new();
-        let mut attach = |program: &mut Program| _ = sanitizer.set(program.sanitize_one(self.run.invocation));
+        let (sanitizer, scope) = (std::cell::OnceCell::new(), self.job.scope());
+        let mut attach = |program: &mut Program| _ = sanitizer.set(program.sanitize_one(self.run.invocation, scope));
         self.job.draw(&self.texts(), &mut attach, || sanitizer.get().into_iter().for_each(|it| it.clear()))?.1?;
         Ok(sanitizer.get().map(|it| it.findings()).unwrap_or_default())
     }
