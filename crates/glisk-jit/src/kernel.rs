@@ -154,6 +154,7 @@ enum Batch<'a> {
 }
 
 impl Batch<'_> {
+    #[inline(always)]
     fn run(&mut self, limit: Duration) -> Result<Pause, Timeout> {
         match self {
             Batch::Portable(code, state, bindings) => code.run(state, bindings, limit),

@@ -59,13 +59,12 @@ impl Workgroup {
 
     /// Whether batches are full, and whether each lies within one row, which makes y and z uniform and x linear.
     fn fit(&self) -> [bool; 2] {
-        [self.invocations(), self.size[0]].map(|count| count.is_multiple_of(WIDEST_REGISTER))
+        [self.invocations().is_multiple_of(WIDEST_REGISTER), self.size[0].is_multiple_of(MAX_LANES)]
     }
 
     fn max_lanes(&self) -> u32 {
         MAX_LANES.min(match self.fit() {
             _ if self.schedule == Schedule::Mixed => MAX_LANES,
-            [_, true] => 1 << self.size[0].trailing_zeros(),
             [true, _] => 1 << self.invocations().trailing_zeros(),
             _ => self.invocations().next_power_of_two(),
         })
@@ -73,9 +72,11 @@ impl Workgroup {
 
     fn local_id<'a>(&self, index: Num<'a>) -> [Num<'a>; 3] {
         let [width, height, depth] = self.size;
-        let row = if height * depth == 1 { index.like(0) } else { index / width };
-        let z = if depth == 1 { index.like(0) } else { row / height };
-        [index - row * width, row - z * height, z]
+        let split =
+            |whole: Num<'a>, size, rest| if rest == 1 { [whole, whole.like(0)] } else { [whole % size, whole / size] };
+        let [x, row] = split(index, width, height * depth);
+        let [y, z] = split(row, height, depth);
+        [x, y, z]
     }
 }
 
@@ -86,6 +87,8 @@ pub(super) fn generate<'a>(cx: &Context<'a>) -> u32 {
     let [first_x, y, z] = [0, 1, 2].map(|axis| cx.cursor(cursor::GROUP + axis));
     let (groups, count) = (cx.cursor(cursor::GROUPS), workgroup.invocations());
     let run_batch = |x: Num<'a>, first: Num<'a>| {
+        // This changes no value, but shows the optimiser how far the ids go.
+        let first = first & (count.next_power_of_two() - 1) & (0 - b.lanes());
         let index = first + b.lane();
         let [full, in_rows] = workgroup.fit();
         let mut local = workgroup.local_id(if in_rows { first } else { index });

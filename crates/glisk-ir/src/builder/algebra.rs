@@ -198,6 +198,7 @@ impl State {
             return (kind == Kind::Uint && highest < 1 << 31).then(|| self.op(Op::Convert(to), Kind::Int, &[a]));
         }
         let constant = self.function.known(b)?;
+        let is_unsigned = kind == Kind::Uint || (highest | constant) < 1 << 31;
         let mut with_constant = |op, a, bits: u64| {
             let constant = self.constant(Width::Word, bits & 0xffff_ffff);
             Some(self.op(op, kind, &[a, constant]))
@@ -208,24 +209,17 @@ impl State {
             (Op::Sub, _) => with_constant(Op::Add, a, constant.wrapping_neg()),
             (Op::Mul, _) if constant.is_power_of_two() => with_constant(Op::Shl, a, constant.ilog2().into()),
             (Op::Lt, _) if kind == Kind::Uint && highest < constant => Some(self.constant(Width::Bool, 1)),
+            (Op::Div, _) if is_unsigned && constant.is_power_of_two() => {
+                let count = self.constant(Width::Word, constant.ilog2().into());
+                Some(self.op(Op::Shr, Kind::Uint, &[a, count]))
+            }
+            (Op::Rem, _) if is_unsigned && constant.is_power_of_two() => with_constant(Op::And, a, constant - 1),
             (Op::Add, _) if inner.code == Code::Op(Op::Add, kind) => {
                 let sum = self.function.known(inner.args[1])? + constant;
                 let sum = self.constant(Width::Word, sum & 0xffff_ffff);
                 Some(self.op(Op::Add, kind, &[inner.args[0], sum]))
             }
             _ => None,
-        }
-    }
-
-    /// The bits that can be set in `value`, judging by its own instruction.
-    fn possible_bits(&self, value: Value) -> u64 {
-        let inst = &self.function[value];
-        match (inst.code, self.function.known(inst.args[1])) {
-            _ if inst.width == Width::Bool => 1,
-            (Code::Op(Op::And, _), Some(mask)) => mask,
-            (Code::Op(Op::Shr, Kind::Uint), Some(count)) => 0xffff_ffff >> (count % 32),
-            (Code::Lane, _) => 63,
-            _ => 0xffff_ffff,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Writing functions: arithmetic through [`Num`], with variables and control flow that become SSA as they are written.
 
 mod algebra;
+mod bits;
 mod flow;
 mod memory;
 mod quad;
@@ -58,6 +59,8 @@ struct State {
     blocks: u32,
     /// Where each value is defined.
     homes: Vec<Home>,
+    /// The bits that can be set in each value.
+    possible: Vec<u32>,
     equal: FxHashMap<(Code, Width, [Value; 4]), Value>,
     variables: ssa::Variables,
 }
@@ -106,6 +109,7 @@ impl Builder {
             loops: Vec::new(),
             blocks: 0,
             homes: Vec::new(),
+            possible: Vec::new(),
             equal: FxHashMap::default(),
             variables: ssa::Variables::default(),
         };
@@ -263,6 +267,7 @@ impl State {
     }
 
     fn define(&mut self, code: Code, width: Width, args: [Value; 4], home: Home) -> Value {
+        self.possible.push(if self.mode == Mode::Optimize { self.bits_of(code, width, &args) } else { u32::MAX });
         self.function.insts.push(Inst { code, args, width, site: self.site });
         self.homes.push(home);
         Value(self.homes.len() as u32 - 1)

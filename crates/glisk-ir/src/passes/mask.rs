@@ -57,6 +57,7 @@ impl<'a> Pass<'a> for Mask<'a> {
         let (copier, inst) = (&self.copier, &self.copier.source[value]);
         match inst.code {
             Code::Active => self.active,
+            Code::Lane => copier.b.lane() & (self.lanes - 1),
             Code::Lanes => copier.b.uint(self.lanes),
             Code::Op(op, kind) => {
                 let [a, b] = [0, 1].map(|i| copier.typed(kind, inst.args[i]));

@@ -59,6 +59,8 @@ pub struct Allocator<'m> {
     /// For each move, where its target and its source are next read.
     pub next_after_move: Vec<[u32; 2]>,
     real: Vec<Option<Real>>,
+    /// For each value, the register in which a loop's next turn wants it.
+    pub wanted: Vec<u64>,
     /// For each value that owns a slot: the slot's offset, or 0, and the last position at which it is needed.
     slots: Vec<(u32, u32)>,
     /// Slots by the position after which they are free.
@@ -68,6 +70,9 @@ pub struct Allocator<'m> {
 }
 
 impl<'m> Allocator<'m> {
+    /// `k0` cannot be a write mask, so it serves as scratch.
+    pub const MASKS: u64 = 0xfe << 32;
+
     /// Spill slots start at `frame_size`.
     pub fn new(machine: &'m Machine, liveness: Liveness, isa: Isa, frame_size: u32) -> Self {
         let Liveness { last, first_read: next, next_after, next_after_move, slot_ends } = liveness;
@@ -83,6 +88,7 @@ impl<'m> Allocator<'m> {
             next_after,
             next_after_move,
             real: vec![None; values],
+            wanted: vec![0; values],
             slots,
             releases: BinaryHeap::new(),
             frame_size,
@@ -107,9 +113,9 @@ impl<'m> Allocator<'m> {
         self.last[value.index()] <= self.at
     }
 
-    /// The registers that can hold `value`. `k0` cannot be a write mask, so it serves as scratch.
+    /// The registers that can hold `value`.
     pub fn class(&self, value: Virtual) -> u64 {
-        if self.machine.registers[value.index()].is_mask { 0xfe << 32 } else { self.asm.isa.pick(0xffff, 0xffff_ffff) }
+        if self.machine.registers[value.index()].is_mask { Self::MASKS } else { self.asm.isa.pick(0xffff, 0xffff_ffff) }
     }
 
     /// Where the value is, or would be, in memory.
@@ -217,7 +223,8 @@ impl<'m> Allocator<'m> {
     pub fn result(&mut self, result: Virtual, operands: &[Virtual]) -> Real {
         self.release(operands);
         self.locked = 0;
-        let real = self.take(self.class(result));
+        let wanted = self.wanted[result.index()] & !self.held.used;
+        let real = self.take(if wanted == 0 { self.class(result) } else { wanted });
         self.assign(real, result, true);
         real
     }

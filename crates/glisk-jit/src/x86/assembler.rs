@@ -101,7 +101,11 @@ pub struct Assembler {
     inverted: Vec<u32>,
     /// Where the last conditional jump ends, unless a label has come since.
     open_branch: Option<u32>,
+    /// Code that is kept out of the way of the usual path.
+    detours: Vec<Detour>,
 }
+
+type Detour = Box<dyn FnOnce(&mut Assembler)>;
 
 #[derive(Clone, Copy)]
 enum Target {
@@ -121,6 +125,7 @@ impl Assembler {
             pending: None,
             inverted: Vec::new(),
             open_branch: None,
+            detours: Vec::new(),
         }
     }
 
@@ -134,6 +139,7 @@ impl Assembler {
             [R(a), M(b)] => Instruction::with2(code, a, b),
             [R(a), I(b)] => Instruction::with2(code, a, b),
             [M(a), R(b)] => Instruction::with2(code, a, b),
+            [M(a), I(b)] => Instruction::with2(code, a, b),
             [R(a), R(b), R(c)] => Instruction::with3(code, a, b, c),
             [R(a), R(b), M(c)] => Instruction::with3(code, a, b, c),
             [R(a), R(b), I(c)] => Instruction::with3(code, a, b, c),
@@ -225,6 +231,19 @@ impl Assembler {
         self.open_branch = (code != Code::Jmp_rel32_64).then_some(self.length);
     }
 
+    /// Runs `rare` if `condition` holds, and otherwise `usual`. The first is written behind all other code.
+    pub fn either(&mut self, condition: Code, rare: impl FnOnce(&mut Self) + 'static, usual: impl FnOnce(&mut Self)) {
+        let (start, back) = (self.new_label(), self.new_label());
+        self.jump_if(condition, start);
+        usual(self);
+        self.bind(back);
+        self.detours.push(Box::new(move |this| {
+            this.bind(start);
+            rare(this);
+            this.jump_if(Code::Jmp_rel32_64, back);
+        }));
+    }
+
     fn settle(&mut self) {
         if let Some((label, since)) = self.pending.take() {
             self.jump_if(Code::Jmp_rel32_64, label);
@@ -234,6 +253,7 @@ impl Assembler {
 
     pub fn finish(mut self) -> Vec<u8> {
         self.settle();
+        std::mem::take(&mut self.detours).into_iter().for_each(|detour| detour(&mut self));
         let mut bytes = self.encoder.take_buffer();
         self.inverted.iter().for_each(|&end| bytes[end as usize - 5] ^= 1);
         for (end, mut label) in self.jumps {

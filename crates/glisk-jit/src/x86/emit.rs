@@ -152,6 +152,12 @@ impl Emitter<'_> {
         self.follow(edge, self.regs.at);
         self.regs.adopt(self.states[edge.label as usize].as_ref().unwrap_or(&Held::EMPTY));
         self.regs.asm.bind(edge.label);
+        let regs = &mut self.regs;
+        for &(to, from) in
+            regs.machine.code[end as usize - 1].action.edge().map_or(&[][..], |back| regs.machine.moves(back))
+        {
+            regs.wanted[from.index()] = regs.real(to).map_or(0, Real::bit);
+        }
     }
 
     fn again(&mut self, edge: Edge, fuel: Fuel) {

@@ -78,12 +78,16 @@ pub enum Action {
     Load(Shape, u32),
     /// With operands `found, value`.
     Store(Shape, u32),
-    /// With operands `index, mask`, and destroys the mask. If `is_regular`, indices are often equal or consecutive.
+    /// With operands `index, mask`, and destroys the mask.
     Gather {
         memory: Descriptor,
         is_pair: bool,
-        is_regular: bool,
     },
+    /// With operands `index, near`. Finds the first lane's word, and how many follow it. None do unless `near` is full,
+    /// which says that every index is within a register's worth from the first. The result is kept as `Find`'s is.
+    Locate(Descriptor),
+    /// With operands `located, index, distances, offset`. Loads at `index + offset`, by one permutation if it can.
+    Window(Words),
     /// With operands `index, mask, value`. If it `unrolls`, a full mask takes a path with no loop.
     Scatter {
         memory: Descriptor,
@@ -91,12 +95,7 @@ pub enum Action {
         unrolls: bool,
     },
     /// With operands `index, mask, value, compare`.
-    Atomic {
-        memory: Descriptor,
-        op: AtomicOp,
-        is_signed: bool,
-        locks: bool,
-    },
+    Atomic(Descriptor, Atomic),
     Barrier,
     Label(u32),
     /// Tests its operands, of which there are two on AVX-512.
@@ -109,11 +108,22 @@ pub enum Action {
     Again(Edge, Fuel),
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Atomic {
+    pub op: AtomicOp,
+    pub is_signed: bool,
+    /// Whether other threads may change the word.
+    pub locks: bool,
+    /// Whether every lane has the same index.
+    pub is_uniform: bool,
+}
+
 impl Action {
     /// Whether it can be left out if nothing reads its result.
     pub fn is_pure(self) -> bool {
-        use Action::{Broadcast, Compute, Find, Fused, Gather, Load};
-        matches!(self, Compute(..) | Fused(_) | Broadcast { .. } | Find { .. } | Load(..) | Gather { .. })
+        use Action::{Broadcast, Compute, Find, Fused, Gather, Load, Locate, Window};
+        matches!(self, Compute(..) | Fused(_))
+            || matches!(self, Broadcast { .. } | Find { .. } | Load(..) | Gather { .. } | Locate(_) | Window(_))
     }
 
     pub fn edge(self) -> Option<Edge> {

@@ -44,6 +44,7 @@ pub struct Batch<'a> {
 
 impl Batch<'_> {
     /// Runs until it ends or comes to a barrier.
+    #[inline(always)]
     pub fn run(&mut self, limit: Duration) -> Result<Pause, Timeout> {
         self.native.run(self.state, limit)
     }
@@ -118,6 +119,7 @@ impl Native {
         Batch { native: self, state }
     }
 
+    #[inline(always)]
     fn run(&self, state: &mut State, limit: Duration) -> Result<Pause, Timeout> {
         let (mut entry, mut next) = (0, state.resume.take().unwrap_or(self.start));
         if next == self.start {
@@ -179,6 +181,9 @@ impl State {
     fn describe(&mut self, descriptor: Descriptor, address: usize, words: usize) {
         let words = words.min(glisk_ir::MAX_WORDS);
         self.set_wide(descriptor.pointer(), address);
+        if *self.word(descriptor.length()) == words as u32 {
+            return;
+        }
         self.set_wide(descriptor.length(), words);
         self.lines[descriptor.limit(false) as usize / 64] = Line([words as u32; 16]);
         self.lines[descriptor.limit(true) as usize / 64] = Line([words.saturating_sub(1) as u32; 16]);

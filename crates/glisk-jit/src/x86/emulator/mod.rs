@@ -68,6 +68,7 @@ impl Processor {
             ConditionCode::e => self.is_zero,
             ConditionCode::ne => !self.is_zero,
             ConditionCode::a => !self.is_below && !self.is_zero,
+            ConditionCode::ae => !self.is_below,
             ConditionCode::b => self.is_below,
             ConditionCode::g => !self.is_less && !self.is_zero,
             ConditionCode::l => self.is_less,
@@ -134,10 +135,12 @@ impl Processor {
         let last = instruction.op_count().saturating_sub(1);
         let (result, sets_zero) = match instruction.mnemonic() {
             Vzeroupper => return self.vectors[..16].iter_mut().for_each(|vector| vector[4..].fill(0)),
-            Je | Jne | Ja | Nop => return,
+            Je | Jne | Ja | Jae | Jl | Nop => return,
             Cmp => {
                 let (a, b) = (operand(0), operand(1));
-                return (self.is_zero, self.is_below, self.is_less) = (a == b, a < b, (a as i32) < (b as i32));
+                let is_wide = instruction.op0_register().is_gpr64() || instruction.memory_size().size() == 8;
+                let is_less = if is_wide { (a as i64) < (b as i64) } else { (a as i32) < (b as i32) };
+                return (self.is_zero, self.is_below, self.is_less) = (a == b, a < b, is_less);
             }
             Test => return self.is_zero = operand(0) & operand(1) == 0,
             Kortestw => return self.is_zero = operand(0) | operand(1) == 0,
@@ -148,7 +151,7 @@ impl Processor {
             }
             Lea => (self.address(instruction, 0), false),
             Mov | Kmovw | Vmovd => (operand(1), false),
-            Cmova | Cmovb | Cmove | Cmovg | Cmovl => (operand(u32::from(self.holds(instruction))), false),
+            Cmova | Cmovb | Cmove | Cmovne | Cmovg | Cmovl => (operand(u32::from(self.holds(instruction))), false),
             Add => (operand(0).wrapping_add(operand(1)), true),
             Sub => (operand(0).wrapping_sub(operand(1)), true),
             Dec => (operand(0).wrapping_sub(1), true),

@@ -3,7 +3,7 @@
 use super::{Pair, Selector, single};
 use crate::x86::Isa;
 use crate::x86::frame::{self, Descriptor};
-use crate::x86::machine::{Action, Home, Virtual, Words};
+use crate::x86::machine::{Action, Atomic, Home, Virtual, Words};
 use crate::x86::opcode::Opcode;
 use glisk_ir::{Access, Code, Memory, Shape, Storage, Value, Width};
 use glisk_ops::{Kind, Op};
@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 
 /// A table that fills up to this many registers is looked up by permuting them.
 const MAX_PERMUTED: usize = 3;
+
+/// The most words that an address's displacement adds.
+const MAX_OFFSET: u32 = 1 << 28;
 
 /// The checks since the last label or barrier: by memory, index, a run's offset and whether they are for stores.
 pub(super) type Checks = FxHashMap<(Memory, Virtual, Option<u32>, bool), Found>;
@@ -27,20 +30,21 @@ impl Selector<'_> {
     pub(super) fn memory(&mut self, value: Value) -> Pair {
         let inst = &self.plan.function[value];
         let ([index, _, stored, _], is_pair) = (inst.args, inst.width == Width::Wide);
-        let is_regular = self.is_regular[index.index()];
+        let spacing = self.spacings[index.index()];
         single(match inst.code {
             Code::Length(memory) => self.limit(memory, false),
             Code::Load(memory, Shape::Lane) if self.plan.divergence.is_varying(index) => {
-                let index = self.word(index);
+                let (whole, index) = (index, self.word(index));
                 match &self.plan.function[memory] {
                     _ if is_pair => return self.gather_pairs(memory, index),
                     Storage::Table(words) if words.len() <= MAX_PERMUTED * self.isa.lanes() as usize => {
                         self.permute(words, index)
                     }
+                    _ if spacing.is_dense() => self.window(memory, whole),
                     _ => {
                         let limit = self.limit(memory, false);
                         let mask = self.below(index, limit);
-                        self.gather(memory, [index, mask], false, is_regular)
+                        self.gather(memory, [index, mask], false)
                     }
                 }
             }
@@ -57,7 +61,7 @@ impl Selector<'_> {
             Code::Store(memory, Shape::Lane) => {
                 // Shaders can have thousands of stores to local arrays, so those stay small.
                 let (operands, unrolls) = (self.checked(memory, inst.args), !self.plan.function[memory].is_local());
-                let memory = self.descriptor(memory);
+                let (memory, is_regular) = (self.descriptor(memory), spacing.is_dense());
                 self.push(Action::Scatter { memory, is_regular, unrolls }, Virtual::NONE, &operands[..3])
             }
             Code::Store(memory, shape) => {
@@ -67,8 +71,9 @@ impl Selector<'_> {
             Code::Atomic(memory, op, kind) => {
                 let locks = matches!(self.plan.function[memory], Storage::Bound(_, Access::Shared));
                 let (operands, result) = (self.checked(memory, inst.args), self.fresh(false));
-                let memory = self.descriptor(memory);
-                self.push(Action::Atomic { memory, op, is_signed: kind == Kind::Int, locks }, result, &operands)
+                let (memory, is_uniform) = (self.descriptor(memory), !self.plan.divergence.is_varying(index));
+                let atomic = Atomic { op, is_signed: kind == Kind::Int, locks, is_uniform };
+                self.push(Action::Atomic(memory, atomic), result, &operands)
             }
             code => unreachable!("a plan has no step for {code:?}"),
         })
@@ -124,6 +129,24 @@ impl Selector<'_> {
         (found.addresses, past + part_start)
     }
 
+    /// A load whose indices are likely to be close together. Those at one index plus constants share the test of that.
+    fn window(&mut self, memory: Memory, whole: Value) -> Virtual {
+        let (words, index) = self.words(memory, whole);
+        let (words, index) =
+            if words.offset <= MAX_OFFSET { (words, index) } else { (Words { offset: 0, ..words }, whole) };
+        let index = self.word(index);
+        let [located, distances] = self.windows.get(&(memory, index)).copied().unwrap_or_else(|| {
+            let (zero, lanes, located) = (self.splat(0), self.splat(self.isa.lanes()), self.fresh(false));
+            let first = self.compute(Opcode::Permute, &[zero, index]);
+            let distances = self.compute(Opcode::Sub, &[index, first]);
+            let near = self.below(distances, lanes);
+            [self.push(Action::Locate(words.memory), located, &[index, near]), distances]
+        });
+        self.windows.insert((memory, index), [located, distances]);
+        let (offset, result) = (self.splat(words.offset), self.fresh(false));
+        self.push(Action::Window(words), result, &[located, index, distances, offset])
+    }
+
     /// The mask of unsigned `index < limit`, for a limit below 2^31.
     fn below(&mut self, index: Virtual, limit: Virtual) -> Virtual {
         if self.isa == Isa::Avx512 {
@@ -133,16 +156,16 @@ impl Selector<'_> {
         self.compute(Opcode::Greater, &[limit, capped])
     }
 
-    fn gather(&mut self, memory: Memory, operands: Pair, is_pair: bool, is_regular: bool) -> Virtual {
+    fn gather(&mut self, memory: Memory, operands: Pair, is_pair: bool) -> Virtual {
         let (memory, result) = (self.descriptor(memory), self.fresh(false));
-        self.push(Action::Gather { memory, is_pair, is_regular }, result, &operands)
+        self.push(Action::Gather { memory, is_pair }, result, &operands)
     }
 
     fn gather_pairs(&mut self, memory: Memory, index: Virtual) -> Pair {
         let (limit, zero) = (self.limit(memory, true), self.splat(0));
         let mask = self.below(index, limit);
         let (indices, masks) = (self.unpack([index, zero]), self.spread_mask(mask));
-        [0, 1].map(|half| self.gather(memory, [indices[half], masks[half]], true, false))
+        [0, 1].map(|half| self.gather(memory, [indices[half], masks[half]], true))
     }
 
     fn permute(&mut self, table: &[u32], index: Virtual) -> Virtual {

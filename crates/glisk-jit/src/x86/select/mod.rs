@@ -3,13 +3,15 @@
 
 mod arithmetic;
 mod memory;
+mod spacing;
 
 use super::Isa;
 use super::machine::{Action, Edge, Home, Instruction, Machine, Register, Virtual};
 use super::opcode::Opcode;
-use glisk_ir::{Code, Moves, Plan, Step, Value, Width};
+use glisk_ir::{Code, Memory, Moves, Plan, Step, Value, Width};
 use glisk_ops::Op;
 use rustc_hash::FxHashMap;
+use spacing::Spacing;
 
 /// How many instructions of one part come before those of the next. See [`Selector::flush`].
 const STRETCH: usize = 8;
@@ -36,11 +38,12 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
         parts,
         part: 0,
         assigned: vec![[Virtual::NONE; 2]; values * parts],
-        is_regular: vec![false; values],
+        spacings: spacing::estimate(plan),
         queues: vec![Vec::new(); parts],
         constants: FxHashMap::default(),
         in_range: FxHashMap::default(),
         found: FxHashMap::default(),
+        windows: FxHashMap::default(),
         descriptors: vec![None; plan.function.memories().len()],
     };
     selector.vector(false, |lane| lane);
@@ -57,14 +60,15 @@ struct Selector<'p> {
     /// The part that instructions are being selected for.
     part: usize,
     assigned: Vec<Pair>,
-    /// Whether a value is made from lane numbers and uniform values by integer arithmetic.
-    is_regular: Vec<bool>,
+    spacings: Vec<Spacing>,
     /// The instructions of each part that are not yet in the code.
     queues: Vec<Vec<Instruction>>,
     constants: FxHashMap<(bool, [u32; 16]), Virtual>,
     /// The masks for `index < limit` since the last label.
     in_range: FxHashMap<Pair, Virtual>,
     found: memory::Checks,
+    /// What has been located since the last label or barrier, with the distances, by memory and index.
+    windows: FxHashMap<(Memory, Virtual), Pair>,
     descriptors: Vec<Option<super::frame::Descriptor>>,
 }
 
@@ -92,6 +96,7 @@ impl Selector<'_> {
         self.part = self.parts - 1;
         self.push(action, Virtual::NONE, operands);
         self.found.clear();
+        self.windows.clear();
         self.flush();
     }
 
@@ -128,11 +133,6 @@ impl Selector<'_> {
                 _ => self.memory(value),
             };
         }
-        let is_regular = |operand: &Value| self.parts_of(*operand) == 1 || self.is_regular[operand.index()];
-        self.is_regular[value.index()] = match inst.code {
-            Code::Op(_, kind) => !kind.is_float() && inst.operands().iter().all(is_regular),
-            code => matches!(code, Code::Lane | Code::Load(_, glisk_ir::Shape::Run)),
-        };
         if inst.code.has_effect() || self.queues[self.parts - 1].len() >= STRETCH {
             self.flush();
         }

@@ -1,0 +1,112 @@
+//! Loads at each lane's own index.
+
+use super::FOUND;
+use crate::x86::Isa;
+use crate::x86::allocate::Allocator;
+use crate::x86::assembler::{Address, Assembler, FRAME, Operand, Real, asm};
+use crate::x86::frame::{self, Descriptor};
+use crate::x86::machine::{Virtual, Words};
+use crate::x86::opcode::Opcode;
+use iced_x86::Register::{EAX, R9, R10, RAX};
+use iced_x86::{Code, MemoryOperand};
+
+impl Allocator<'_> {
+    pub(super) fn broadcast(&mut self, words: Words, is_pair: bool, result: Virtual, index: Virtual) {
+        let (index, real, asm) = (self.in_memory(index), self.result(result, &[index]), &mut self.asm);
+        let code = match is_pair {
+            false => asm.isa.pick(Code::VEX_Vbroadcastss_ymm_m32, Code::EVEX_Vbroadcastss_zmm_k1z_xmmm32),
+            true => asm.isa.pick(Code::VEX_Vbroadcastsd_ymm_m64, Code::EVEX_Vbroadcastsd_zmm_k1z_xmmm64),
+        };
+        asm!(asm, Mov_r32_rm32, EAX, index);
+        if words.offset != 0 {
+            asm!(asm, Add_EAX_imm32, EAX, words.offset);
+        }
+        asm!(asm, Cmp_r32_rm32, EAX, Address(FRAME, words.memory.limit(is_pair)));
+        asm.either(
+            Code::Jae_rel32_64,
+            move |asm| asm.load(real, Address(FRAME, frame::ZEROS)),
+            |asm| {
+                asm.point_at(words.memory);
+                asm!(
+                    asm,
+                    (code),
+                    real.full(asm.isa),
+                    Operand::Memory(MemoryOperand::with_base_index_scale(R9, RAX, 4))
+                );
+            },
+        );
+    }
+
+    pub(super) fn gather(&mut self, memory: Descriptor, is_pair: bool, result: Virtual, operands: [Virtual; 4]) {
+        let [index, mask] = [0, 1].map(|i| self.in_register(operands[i]));
+        let real = self.take(self.class(result));
+        self.asm.gather(memory, is_pair, real, index, mask);
+        self.assign(real, result, true);
+    }
+
+    pub(super) fn locate(&mut self, memory: Descriptor, result: Virtual, [index, near, ..]: [Virtual; 4]) {
+        let (index, located) = (self.in_register(index), self.home(result));
+        self.lanes_to_bits(near);
+        let asm = &mut self.asm;
+        asm.first_lane(index);
+        asm.point_at(memory);
+        asm!(asm, Lea_r64_m, R9, Operand::Memory(MemoryOperand::with_base_index_scale(R9, RAX, 4)));
+        asm!(asm, Mov_rm64_r64, located, R9);
+        asm!(asm, Mov_r64_rm64, R10, Address(FRAME, memory.length()));
+        asm!(asm, Sub_r64_rm64, R10, RAX);
+        asm.compare_with_all_lanes();
+        asm!(asm, Cmovne_r64_rm64, R10, Address(FRAME, frame::ZEROS));
+        asm!(asm, Mov_rm64_r64, located.plus(8), R10);
+    }
+
+    pub(super) fn window(&mut self, words: Words, result: Virtual, [located, index, distances, offset]: [Virtual; 4]) {
+        let (isa, located, index, offset) =
+            (self.asm.isa, self.home(located), self.in_memory(index), self.home(offset));
+        let (distances, vectors) = (self.in_register(distances), self.class(result));
+        let [real, sum, mask] = [vectors, vectors, isa.pick(vectors, Self::MASKS)].map(|class| self.take(class));
+        let scattered = move |asm: &mut Assembler| {
+            asm.load(sum, index);
+            asm!(asm, (Opcode::Add.code(isa)), sum.full(isa), sum.full(isa), offset);
+            asm.below(mask, sum, Address(FRAME, words.memory.limit(false)), real);
+            asm.gather(words.memory, false, real, sum, mask);
+        };
+        asm!(self.asm, Cmp_rm64_imm32, located.plus(8), words.offset + isa.lanes());
+        self.asm.either(Code::Jl_rel32_64, scattered, |asm| {
+            asm!(asm, Mov_r64_rm64, R9, located);
+            asm!(asm, (Opcode::Permute.code(isa)), real.full(isa), distances.full(isa), FOUND.plus(4 * words.offset));
+        });
+        self.assign(real, result, true);
+    }
+}
+
+impl Assembler {
+    /// Puts a vector's first word in `eax`.
+    pub(super) fn first_lane(&mut self, vector: Real) {
+        asm!(self, (self.isa.pick(Code::VEX_Vmovd_rm32_xmm, Code::EVEX_Vmovd_rm32_xmm)), EAX, vector.quad());
+    }
+
+    /// The mask of unsigned `index < limit`, for a limit below 2^31.
+    fn below(&mut self, mask: Real, index: Real, limit: Address, scratch: Real) {
+        let (isa, [mask, index, other]) = (self.isa, [mask, index, scratch].map(|real| real.full(self.isa)));
+        if isa == Isa::Avx512 {
+            return asm!(self, (Opcode::CompareUnsigned.code(isa)), mask, index, limit, 1u32);
+        }
+        self.load(scratch, limit);
+        asm!(self, (Opcode::MinUnsigned.code(isa)), mask, index, other);
+        asm!(self, (Opcode::Greater.code(isa)), mask, other, mask);
+    }
+
+    /// Destroys the mask.
+    fn gather(&mut self, memory: Descriptor, is_pair: bool, result: Real, index: Real, mask: Real) {
+        let (isa, [result, index, mask]) = (self.isa, [result, index, mask].map(|real| real.full(self.isa)));
+        let words = Operand::Memory(MemoryOperand::with_base_index_scale(R9, index, 4));
+        self.point_at(memory);
+        asm!(self, (Opcode::Xor.code(isa)), result, result, result);
+        match (isa, is_pair) {
+            (Isa::Avx2, false) => asm!(self, VEX_Vpgatherdd_ymm_vm32y_ymm, result, words, mask),
+            (Isa::Avx2, true) => asm!(self, VEX_Vpgatherqq_ymm_vm64y_ymm, result, words, mask),
+            (Isa::Avx512, false) => self.encode(Code::EVEX_Vpgatherdd_zmm_k1_vm32z, &[result.into(), words], mask),
+            (Isa::Avx512, true) => self.encode(Code::EVEX_Vpgatherqq_zmm_k1_vm64z, &[result.into(), words], mask),
+        }
+    }
+}
