@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use crate::geometry::Chunk;
+use crate::run::Scratch;
 use crate::{Error, Result};
 
 /// What carries out a shader's instructions. All give the same bits.
@@ -53,8 +53,7 @@ pub struct Device {
     helpers: OnceLock<Option<rayon::ThreadPool>>,
     progress: Option<Progress>,
     interrupt: Arc<AtomicBool>,
-    /// Kept from draw to draw, so that their memory is not mapped anew.
-    pub(crate) chunks: Vec<Chunk>,
+    pub(crate) scratch: Scratch,
 }
 
 impl Device {
@@ -87,7 +86,7 @@ impl Device {
             helpers: OnceLock::new(),
             progress: None,
             interrupt: Arc::default(),
-            chunks: Vec::new(),
+            scratch: Scratch::default(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Which samples of a tile lie inside an outline.
 
-use wide::{i16x8, i32x4};
+use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*};
 
 use super::outline::Point;
 use super::{Outline, PIXEL, Rect, SUBPIXEL_BITS};
@@ -50,6 +50,12 @@ impl<const SAMPLES: usize> Edge<SAMPLES> {
         LAST * (self.dx.min(0) + self.dy.min(0))
     }
 
+    /// From a block's first pixel to its highest.
+    #[inline(always)]
+    fn rise(&self) -> i32 {
+        LAST * (self.dx.max(0) + self.dy.max(0))
+    }
+
     #[inline(always)]
     fn is_short(&self) -> bool {
         LAST * (self.dx.abs() + self.dy.abs()) < Self::FAR_16
@@ -88,17 +94,26 @@ pub fn cover<const SAMPLES: usize>(outline: &Outline, bounds: Rect, tile: Rect, 
 impl<const EDGES: usize, const SAMPLES: usize> Coverage<EDGES, SAMPLES> {
     /// For each sample, a bit for each of the 8x8 pixels from `x`, `y` on, in Morton order.
     #[inline(always)]
-    pub fn block(&self, x: i32, y: i32) -> [u64; SAMPLES] {
+    pub fn block(&self, level: Level, x: i32, y: i32) -> [u64; SAMPLES] {
         let span = |axis: usize, start: i32| {
             let before = |limit: i32| BEFORE[axis][(limit - start).clamp(0, BLOCK as i32) as usize];
             before(self.bounds.max[axis]) & !before(self.bounds.min[axis])
         };
-        let short = self.edges.iter().fold(true, |short, edge| short & edge.is_short());
-        let mut masks = [span(0, x) & span(1, y); SAMPLES];
-        for (sample, mask) in masks.iter_mut().enumerate() {
-            *mask &= !if short { self.outside_short(x, y, sample) } else { self.outside(x, y, sample) };
-        }
-        masks
+        let outside = match EDGES {
+            0 => [0; SAMPLES],
+            _ if self.edges.iter().fold(true, |short, edge| short & edge.is_short()) => {
+                dispatch!(level, simd => self.outside_short(simd, x, y))
+            }
+            _ => dispatch!(level, simd => self.outside(simd, x, y)),
+        };
+        let within = span(0, x) & span(1, y);
+        outside.map(|outside| within & !outside)
+    }
+
+    /// Whether the block is wholly on the outer side of some edge, as many blocks of a large shape are.
+    #[inline(always)]
+    pub fn misses_block(&self, x: i32, y: i32) -> bool {
+        self.edges.iter().any(|edge| (0..SAMPLES).all(|sample| edge.at(x, y, sample) + edge.rise() < 0))
     }
 
     /// Whether [`Coverage::block`] would have every bit set.
@@ -109,47 +124,49 @@ impl<const EDGES: usize, const SAMPLES: usize> Coverage<EDGES, SAMPLES> {
         self.edges.iter().all(inside) && min[0] <= x && min[1] <= y && x + LAST < max[0] && y + LAST < max[1]
     }
 
-    /// Tests the block's corners first, since most blocks of a large shape are wholly on one side of each edge.
+    /// Tests every pixel, a quarter of the block at a time.
     #[inline(always)]
-    fn outside(&self, x: i32, y: i32, sample: usize) -> u64 {
-        let mut outside = 0;
-        for edge @ &Edge { dx, dy, .. } in &self.edges {
-            let first = edge.at(x, y, sample);
-            if first + LAST * (dx.max(0) + dy.max(0)) < 0 {
-                return u64::MAX;
-            }
-            if first + edge.fall() < 0 {
-                let mut row = i32x4::from_array([first, first + dx, first + dy, first + dx + dy]);
-                for y in (0..BLOCK as usize).step_by(2) {
-                    for x in (0..BLOCK as usize).step_by(2) {
-                        let quad = row + i32x4::splat(x as i32 * dx);
-                        outside |= u64::from(quad.to_bitmask()) << (MORTON[x] + 2 * MORTON[y]);
-                    }
-                    row += i32x4::splat(2 * dy);
+    fn outside<S: Simd>(&self, simd: S, x: i32, y: i32) -> [u64; SAMPLES] {
+        let columns = i32x16::from_fn(simd, |pixel| coordinate(pixel).into());
+        let rows = i32x16::from_fn(simd, |pixel| coordinate(pixel >> 1).into());
+        let mut outside = [0; SAMPLES];
+        for (sample, outside) in outside.iter_mut().enumerate() {
+            for quarter in 0..4 {
+                let mut signs = i32x16::splat(simd, 0);
+                for edge in &self.edges {
+                    signs |=
+                        columns * edge.dx + rows * edge.dy + edge.at(x + quarter % 2 * 4, y + quarter / 2 * 4, sample);
                 }
+                *outside |= signs.simd_lt(0).to_bitmask() << (16 * quarter);
             }
         }
         outside
     }
 
-    /// Tests every pixel, eight at a time in 16 bits and with no branch, which suits the smallest shapes.
+    /// The same in 16 bits, half of the block at a time.
     #[inline(always)]
-    fn outside_short(&self, x: i32, y: i32, sample: usize) -> u64 {
-        let [columns, rows] = [[0, 1, 0, 1, 2, 3, 2, 3], [0, 0, 1, 1, 0, 0, 1, 1]].map(i16x8::from_array);
-        let mut signs = [i16x8::splat(0); 8];
-        for edge in &self.edges {
-            let far = Edge::<SAMPLES>::FAR_16;
-            let (dx, dy) = (i16x8::splat(edge.dx as i16), i16x8::splat(edge.dy as i16));
-            let first = i16x8::splat(edge.at(x, y, sample).clamp(-far, far) as i16) + dx * columns + dy * rows;
-            let (two_up, four_across, four_up) = (dy << 1, dx << 2, dy << 2);
-            let lower = [first, first + two_up, first + four_across, first + four_across + two_up];
-            for (i, values) in lower.into_iter().enumerate() {
-                signs[i] |= values;
-                signs[i + 4] |= values + four_up;
+    fn outside_short<S: Simd>(&self, simd: S, x: i32, y: i32) -> [u64; SAMPLES] {
+        let (columns, rows) =
+            (i16x32::from_fn(simd, coordinate), i16x32::from_fn(simd, |pixel| coordinate(pixel >> 1)));
+        let (far, mut outside) = (Edge::<SAMPLES>::FAR_16, [0; SAMPLES]);
+        for (sample, outside) in outside.iter_mut().enumerate() {
+            let [mut lower, mut upper] = [i16x32::splat(simd, 0); 2];
+            for edge in &self.edges {
+                let first = edge.at(x, y, sample).clamp(-far, far) as i16;
+                let values = columns * edge.dx as i16 + rows * edge.dy as i16 + first;
+                lower |= values;
+                upper |= values + 4 * edge.dy as i16;
             }
+            *outside = lower.simd_lt(0).to_bitmask() | upper.simd_lt(0).to_bitmask() << 32;
         }
-        signs.iter().rev().fold(0, |outside, signs| outside << 8 | u64::from(signs.to_bitmask()))
+        outside
     }
+}
+
+/// The x of a block's pixel, by its place in Morton order. Half of that place gives its y.
+#[inline(always)]
+fn coordinate(pixel: usize) -> i16 {
+    (pixel & 1 | pixel >> 1 & 2 | pixel >> 2 & 4) as i16
 }
 
 /// For each axis, the pixels of a block that come before each column or row.

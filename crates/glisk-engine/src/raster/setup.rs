@@ -1,5 +1,7 @@
 //! Clipping, culling and binning one chunk of primitives.
 
+use std::ops::Range;
+
 use super::clip::{self, Clipper, Planes, Window};
 use super::outline::{self, Point};
 use super::{Outline, PIXEL, Rect, Shape, TILE, VertexFormat};
@@ -23,7 +25,9 @@ const FEW_SHAPES: usize = 64;
 #[derive(Default)]
 pub struct Bins {
     shapes: Vec<Shape>,
-    /// The shapes of each tile in turn, and where each tile's part of that ends.
+    /// The only tiles that have shapes.
+    pub tiles: Range<u32>,
+    /// The shapes of each of those in turn, and where each one's part of that ends.
     sorted: Vec<u32>,
     ends: Vec<u32>,
     /// Whether there are small shapes, and whether there are large ones.
@@ -37,28 +41,34 @@ pub struct Bins {
 impl Bins {
     /// The shapes that may touch a tile, in order.
     pub fn shapes(&self, tile: u32) -> impl ExactSizeIterator<Item = &Shape> {
-        let start = tile.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        self.sorted[start as usize..self.ends[tile as usize] as usize].iter().map(|&index| &self.shapes[index as usize])
+        let end = |tile: u32| tile.checked_sub(self.tiles.start).and_then(|tile| self.ends.get(tile as usize)).copied();
+        let (start, end) = end(tile).map_or((0, 0), |last| (end(tile.wrapping_sub(1)).unwrap_or(0), last));
+        self.sorted[start as usize..end as usize].iter().map(|&index| &self.shapes[index as usize])
     }
 
     fn sort(&mut self, extent: Extent) {
         let across = extent.width.div_ceil(TILE as u32);
-        let Self { shapes, sorted, ends, sizes, area, .. } = self;
+        let Self { shapes, sorted, tiles, ends, sizes, area, .. } = self;
+        let rows =
+            |(low, high): (i32, i32), shape: &Shape| (low.min(shape.bounds.min[1]), high.max(shape.bounds.max[1]));
+        let (low, high) = shapes.iter().fold((extent.height as i32, 0), rows);
+        *tiles = low as u32 / TILE as u32 * across..(high as u32).div_ceil(TILE as u32) * across;
+        let first = tiles.start as usize;
         let all_large = shapes.len() < FEW_SHAPES || *area >= LARGE_MEAN_AREA * shapes.len() as i64;
         *sizes = [false; 2];
         ends.clear();
-        ends.resize(tile_count(extent) as usize, 0);
+        ends.resize(tiles.len(), 0);
         for shape in shapes.iter_mut() {
             shape.large |= all_large;
             sizes[usize::from(shape.large)] = true;
-            for_each_tile(shape.bounds, across, |tile| ends[tile] += 1);
+            for_each_tile(shape.bounds, across, |tile| ends[tile - first] += 1);
         }
         let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         sorted.resize(total as usize, 0);
         for (index, shape) in (0..).zip(shapes) {
             for_each_tile(shape.bounds, across, |tile| {
-                sorted[ends[tile] as usize] = index;
-                ends[tile] += 1;
+                sorted[ends[tile - first] as usize] = index;
+                ends[tile - first] += 1;
             });
         }
     }
@@ -72,10 +82,6 @@ fn for_each_tile(Rect { min, max }: Rect, across: u32, mut visit: impl FnMut(usi
         return visit((bottom * across + left) as usize);
     }
     (bottom..=top).for_each(|row| (left..=right).for_each(|column| visit((row * across + column) as usize)));
-}
-
-pub fn tile_count(extent: Extent) -> u32 {
-    extent.width.div_ceil(TILE as u32) * extent.height.div_ceil(TILE as u32)
 }
 
 /// What set-up needs to know about a draw.

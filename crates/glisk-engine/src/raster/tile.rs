@@ -1,5 +1,7 @@
 //! Drawing the shapes of one tile.
 
+use fearless_simd::Level;
+
 use super::coverage::{self, Coverage, Visitor};
 use super::occlusion::{DepthPlane, Occluders};
 use super::work::{Blocks, Quads, pack_xy};
@@ -28,8 +30,10 @@ pub struct Rasterizer {
     extent: Extent,
     /// Set if hidden blocks may be dropped. See [`DepthPlane::sign`].
     depth_sign: Option<f32>,
-    number: u32,
+    level: Level,
     tile: Rect,
+    /// Copies of the tile's shapes. Making them all first lets their cache misses overlap.
+    shapes: Vec<Shape>,
     occluders: Option<Occluders>,
     blocks: Blocks,
     quads: Quads,
@@ -50,23 +54,30 @@ macro_rules! with_samples {
 impl Rasterizer {
     pub fn new(extent: Extent, depth_sign: Option<f32>) -> Self {
         let (tile, (blocks, quads)) = (Rect { min: [0; 2], max: [0; 2] }, Default::default());
-        Self { extent, depth_sign, number: 0, tile, occluders: None, blocks, quads }
+        Self { extent, depth_sign, level: Level::new(), tile, shapes: Vec::new(), occluders: None, blocks, quads }
     }
 
-    /// Moves to the tile with this number, counting row by row, in which these chunks will be drawn.
-    pub fn start_tile(&mut self, number: u32, chunks: &[Chunk]) {
+    /// Draws the chunks' shapes in the tile with this number, counting row by row. `records` has all their vertices.
+    pub fn draw(&mut self, number: u32, chunks: &[Chunk], records: &[u32], shader: &mut dyn Shade) -> Result<()> {
         let across = self.extent.width.div_ceil(TILE as u32);
         let min = [number % across, number / across].map(|index| index as i32 * TILE);
-        (self.number, self.tile) = (number, Rect { min, max: min.map(|min| min + TILE) });
-        self.occluders = self.depth_sign.and_then(|sign| with_samples!(self.find_occluders(chunks, sign)));
+        self.tile = Rect { min, max: min.map(|min| min + TILE) };
+        let (mut shapes, mut start) = (std::mem::take(&mut self.shapes), 0);
+        shapes.clear();
+        for chunk in chunks {
+            let moved = |shape: &Shape| Shape { vertices: shape.vertices.map(|vertex| vertex + start), ..*shape };
+            shapes.extend(chunk.bins.shapes(number).map(moved));
+            start += chunk.records.len() as u32;
+        }
+        self.occluders = self.depth_sign.and_then(|sign| with_samples!(self.find_occluders(&shapes, records, sign)));
+        let drawn = with_samples!(self.draw_shapes(&shapes, records, shader));
+        self.shapes = shapes;
+        drawn
     }
 
-    fn find_occluders<const SAMPLES: usize>(&self, chunks: &[Chunk], sign: f32) -> Option<Occluders> {
-        let large = chunks.iter().filter(|chunk| chunk.bins.sizes[1]).flat_map(|chunk| {
-            chunk.bins.shapes(self.number).filter(|shape| shape.large).map(move |shape| (shape, &chunk.records))
-        });
-        let mut large: Vec<_> =
-            large.map(|(shape, records)| (shape, DepthPlane::new(shape, records, self.tile.min, sign))).collect();
+    fn find_occluders<const SAMPLES: usize>(&self, shapes: &[Shape], records: &[u32], sign: f32) -> Option<Occluders> {
+        let with_plane = |shape| (shape, DepthPlane::new(shape, records, self.tile.min, sign));
+        let mut large = Vec::from_iter(shapes.iter().filter(|shape| shape.large).map(with_plane));
         if large.len() < SHAPES_FOR_OCCLUSION {
             return None;
         }
@@ -80,18 +91,18 @@ impl Rasterizer {
         Some(occluders)
     }
 
-    /// Draws the parts of a chunk's shapes that lie in the tile.
-    pub fn draw(&mut self, chunk: &Chunk, shader: &mut dyn Shade) -> Result<()> {
-        with_samples!(self.draw_samples(chunk, shader))
-    }
-
-    fn draw_samples<const SAMPLES: usize>(&mut self, chunk: &Chunk, shader: &mut dyn Shade) -> Result<()> {
+    fn draw_shapes<const SAMPLES: usize>(
+        &mut self,
+        shapes: &[Shape],
+        records: &[u32],
+        shader: &mut dyn Shade,
+    ) -> Result<()> {
         let tile = self.tile;
-        for shape in chunk.bins.shapes(self.number) {
-            let placed = Placed { shape, extent: self.extent, origin: tile.min };
+        for shape in shapes {
+            let placed = Placed { shape, extent: self.extent, origin: tile.min, level: self.level };
             if shape.large {
                 self.flush(0, BLOCK_WORDS_AT_ONCE, shader)?;
-                let plane = |(occluders, sign)| (occluders, DepthPlane::new(shape, &chunk.records, tile.min, sign));
+                let plane = |(occluders, sign)| (occluders, DepthPlane::new(shape, records, tile.min, sign));
                 let occlusion = self.occluders.as_ref().zip(self.depth_sign).map(plane);
                 coverage::cover::<SAMPLES>(&shape.outline, shape.bounds, tile, (placed, occlusion, &mut self.blocks));
             } else {
@@ -122,6 +133,7 @@ struct Placed<'a> {
     shape: &'a Shape,
     extent: Extent,
     origin: [i32; 2],
+    level: Level,
 }
 
 impl Placed<'_> {
@@ -155,7 +167,11 @@ impl<const SAMPLES: usize> Visitor<SAMPLES> for (Placed<'_>, Option<(&Occluders,
             if occlusion.as_ref().is_some_and(|(occluders, plane)| occluders.hides(x, y, plane.range(x, y)[0])) {
                 return;
             }
-            let masks = coverage.block(x, y);
+            let masks = match () {
+                () if coverage.fills_block(x, y) => [u64::MAX; SAMPLES],
+                () if coverage.misses_block(x, y) => return,
+                () => coverage.block(placed.level, x, y),
+            };
             if masks != [0; SAMPLES] {
                 let (xy, index) = placed.locate(x, y);
                 blocks.add(xy, index, masks);
@@ -171,7 +187,7 @@ impl<const SAMPLES: usize> Visitor<SAMPLES> for (Placed<'_>, &mut Quads) {
     fn visit<const EDGES: usize>(self, coverage: &Coverage<EDGES, SAMPLES>) {
         let (placed, quads) = self;
         for_each_block(coverage.bounds, 2, |x, y| {
-            let masks = coverage.block(x, y);
+            let masks = coverage.block(placed.level, x, y);
             let mut left = masks.iter().fold(0, |any, mask| any | mask);
             while left != 0 {
                 let first = left.trailing_zeros() as i32 & !3;

@@ -4,7 +4,9 @@
 
 mod buffer;
 mod format;
+mod framebuffer;
 mod mipmap;
+mod resolve;
 mod sampler;
 pub(crate) mod surface;
 pub(crate) mod texture;
@@ -13,7 +15,8 @@ mod words;
 pub use buffer::{Buffer, BufferRange};
 pub(crate) use format::Field;
 pub use format::{Encoding, Format};
+pub use framebuffer::Framebuffer;
 pub use sampler::{Channel, Filter, Sampler, Wrap};
-pub use surface::{Framebuffer, Surface};
+pub use surface::Surface;
 pub use texture::{Texture, TextureKind};
 pub(crate) use words::Words;

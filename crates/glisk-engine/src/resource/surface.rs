@@ -48,7 +48,7 @@ impl Extent {
 /// A colour, depth or stencil target. Row 0 is the bottom. A clone refers to the same memory.
 #[derive(Clone, Debug)]
 pub struct Surface {
-    format: Format,
+    pub(super) format: Format,
     pub(crate) extent: Extent,
     pub(crate) words: Words,
 }
@@ -172,37 +172,8 @@ impl Surface {
 
     fn resolved_words(&self, layer: u32) -> Vec<u32> {
         let mut words = Vec::with_capacity(self.extent.layer_len() as usize * self.format.words());
-        self.resolve().append(layer, 0, &mut words);
+        self.resolved().append(layer, 0, &mut words);
         words
-    }
-
-    /// This surface with one sample a pixel.
-    fn resolve(&self) -> Self {
-        let (plane_len, len) = (self.extent.plane_len(), self.format.words());
-        if self.extent.samples == 1 {
-            return self.clone();
-        }
-        let mut planes = vec![0; plane_len * len];
-        for index in 0..plane_len {
-            let first = self.sample(index, 0);
-            let inside_one_primitive = (1..self.extent.samples).all(|sample| self.sample(index, sample) == first);
-            let texel = if inside_one_primitive { first } else { self.format.encode(self.average(index)) };
-            (0..len).for_each(|word| planes[word * plane_len + index] = texel[word]);
-        }
-        Self { format: self.format, extent: Extent { samples: 1, ..self.extent }, words: planes.into() }
-    }
-
-    /// Integers and depths cannot be averaged, so they take the first sample (OpenGL 4.6, 18.3.1).
-    fn average(&self, index: usize) -> [f64; 4] {
-        let count = if self.format.is_integer() || self.format.is_depth() { 1 } else { self.extent.samples };
-        let colors = (0..count).map(|sample| self.format.decode(&self.sample(index, sample)));
-        colors.fold([0.0; 4], |sum, color| std::array::from_fn(|c| sum[c] + color[c] / f64::from(count)))
-    }
-
-    fn sample(&self, index: usize, sample: u32) -> [u32; 4] {
-        let len = self.format.words();
-        let read = |word| self.words.get((sample as usize * len + word) * self.extent.plane_len() + index);
-        std::array::from_fn(|word| if word < len { read(word) } else { 0 })
     }
 
     fn images(&self) -> impl Iterator<Item = (u32, u32)> {
@@ -246,41 +217,6 @@ pub(super) fn check_samples(samples: u32) -> Result<u32> {
     match samples {
         1 | 2 | 4 | 8 => Ok(samples),
         _ => Err(Error::Invalid(format!("a pixel has 1, 2, 4 or 8 samples, not {samples}"))),
-    }
-}
-
-/// The surfaces that a draw writes. They must agree in size, layers and samples.
-#[derive(Clone, Debug, Default)]
-pub struct Framebuffer {
-    /// The target of the fragment output at each location.
-    pub colors: Vec<Option<Surface>>,
-    /// A surface with a depth format. Without one, the depth test always passes.
-    pub depth: Option<Surface>,
-    /// A [`Format::Stencil8`] surface. Without one, the stencil test always passes.
-    pub stencil: Option<Surface>,
-}
-
-impl Framebuffer {
-    /// The most colour surfaces.
-    pub const MAX_COLORS: usize = 8;
-
-    /// A framebuffer with one colour surface and nothing else.
-    pub fn new(color: &Surface) -> Self {
-        Self { colors: vec![Some(color.clone())], ..Self::default() }
-    }
-
-    /// Checks the surfaces, and gives the size that they share.
-    pub(crate) fn extent(&self) -> Result<Extent> {
-        let mut extents = self.colors.iter().chain([&self.depth, &self.stencil]).flatten().map(|s| s.extent);
-        let problem = match extents.next() {
-            None => "has no surfaces",
-            Some(first) if extents.any(|extent| extent != first) => "has surfaces that differ in size or samples",
-            _ if self.colors.len() > Self::MAX_COLORS => "has more than 8 colour surfaces",
-            _ if self.depth.as_ref().is_some_and(|s| !s.format.is_depth()) => "needs a depth format for depth",
-            _ if self.stencil.as_ref().is_some_and(|s| s.format != Format::Stencil8) => "needs Stencil8 for stencil",
-            Some(extent) => return Ok(extent),
-        };
-        Err(Error::Invalid(format!("the framebuffer {problem}")))
     }
 }
 

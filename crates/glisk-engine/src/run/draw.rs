@@ -13,14 +13,16 @@ use crate::codegen::slots::{self, constant};
 use crate::codegen::vertex::Fetch;
 use crate::geometry::{Chunk, Stages};
 use crate::raster::occlusion::DepthPlane;
-use crate::raster::setup::{Setup, tile_count};
+use crate::raster::setup::Setup;
 use crate::raster::tile::{Rasterizer, Shade};
 use crate::raster::work::{Packing, Quads};
 use crate::resource::surface::Extent;
 use crate::{Bindings, DepthTest, Device, DrawState, Error, Framebuffer, PolygonMode, Program, Result, Vertices};
 
 /// How many chunks each thread has in a wave.
-const CHUNKS_PER_THREAD: usize = 12;
+const CHUNKS_PER_THREAD: usize = 24;
+/// The most words of vertices that are copied together. Only tessellation and geometry shaders make more in a wave.
+const MAX_POOLED: usize = 1 << 24;
 
 /// In the order of [`Bins::sizes`](crate::raster::setup::Bins::sizes).
 const PACKINGS: [Packing; 2] = [Packing::Quads, Packing::Blocks];
@@ -35,11 +37,11 @@ impl Device {
         state: &DrawState,
         framebuffer: &Framebuffer,
     ) -> Result<()> {
-        let mut chunks = std::mem::take(&mut self.chunks);
+        let mut scratch = std::mem::take(&mut self.scratch);
         let pass = self.draw_pass(program, bindings, vertices, state, framebuffer);
         let result =
-            pass.and_then(|(pass, fetches)| Draw::new(&pass, fetches, vertices, state, framebuffer)?.run(&mut chunks));
-        self.chunks = chunks;
+            pass.and_then(|(pass, fetches)| Draw::new(&pass, fetches, vertices, state, framebuffer)?.run(&mut scratch));
+        self.scratch = scratch;
         result
     }
 
@@ -86,6 +88,13 @@ impl Device {
         }
         Ok((pass, fetches))
     }
+}
+
+/// What a device keeps from draw to draw, so that its memory is not mapped anew.
+#[derive(Default)]
+pub struct Scratch {
+    chunks: Vec<Chunk>,
+    pool: Vec<u32>,
 }
 
 struct Draw<'a> {
@@ -144,7 +153,7 @@ impl<'a> Draw<'a> {
         self.pass.kernel(Variant::Fragment(fragment::Key { packing: Some(packing), ..self.key.clone() }))
     }
 
-    fn run(&self, chunks: &mut Vec<Chunk>) -> Result<()> {
+    fn run(&self, Scratch { chunks, pool }: &mut Scratch) -> Result<()> {
         let (device, total) = (self.pass.device, self.stages.chunk_count());
         let per_wave = device.threads * CHUNKS_PER_THREAD;
         for first in (0..total).step_by(per_wave) {
@@ -160,23 +169,46 @@ impl<'a> Draw<'a> {
                     Ok(())
                 },
             )?;
-            self.draw_tiles(wave, first, total)?;
+            let largest = wave.iter().map(|chunk| chunk.records.len()).max().unwrap_or(0);
+            let together = (MAX_POOLED / largest.max(1)).max(1);
+            for (chunks, done) in wave.chunks(together).zip((first..).step_by(together)) {
+                self.draw_tiles(chunks, self.pool_records(chunks, pool)?, done, total)?;
+            }
         }
         Ok(())
     }
 
+    /// The chunks' records, one after another, so that a batch can mix the shapes of all.
+    fn pool_records<'r>(&self, chunks: &'r [Chunk], pool: &'r mut Vec<u32>) -> Result<&'r [u32]> {
+        if let [only] = chunks {
+            return Ok(&only.records);
+        }
+        let len = chunks.iter().map(|chunk| chunk.records.len()).sum();
+        pool.resize(pool.len().max(len), 0);
+        let mut rest = &mut pool[..];
+        let places = chunks.iter().filter_map(|chunk| Some((rest.split_off_mut(..chunk.records.len())?, chunk)));
+        self.pass.device.for_each(
+            places,
+            || (),
+            |(), (place, chunk)| {
+                place.copy_from_slice(&chunk.records);
+                Ok(())
+            },
+        )?;
+        Ok(&pool[..len])
+    }
+
     /// `done` of the draw's `total` chunks come before this wave.
-    fn draw_tiles(&self, wave: &[Chunk], done: u64, total: u64) -> Result<()> {
+    fn draw_tiles(&self, wave: &[Chunk], records: &[u32], done: u64, total: u64) -> Result<()> {
         let kernel =
             |size: usize| wave.iter().any(|chunk| chunk.bins.sizes[size]).then(|| self.fragment_kernel(PACKINGS[size]));
         let kernels = [kernel(0).transpose()?, kernel(1).transpose()?];
-        let new_shader = || Shader {
-            runners: kernels.each_ref().map(|kernel| kernel.as_ref().map(StageKernel::runner)),
-            records: &[],
-        };
+        let new_shader =
+            || Shader { runners: kernels.each_ref().map(|kernel| kernel.as_ref().map(StageKernel::runner)), records };
         let load = |tile| wave.iter().map(|chunk| chunk.bins.shapes(tile).len()).sum::<usize>();
-        let mut tiles =
-            Vec::from_iter((0..tile_count(self.extent)).map(|tile| (load(tile), tile)).filter(|&(load, _)| load > 0));
+        let first = wave.iter().map(|chunk| chunk.bins.tiles.start).min().unwrap_or(0);
+        let end = wave.iter().map(|chunk| chunk.bins.tiles.end).max().unwrap_or(0);
+        let mut tiles = Vec::from_iter((first..end).map(|tile| (load(tile), tile)).filter(|&(load, _)| load > 0));
         // The busiest go first, so that no thread is left with a long one at the end.
         tiles.sort_by_key(|&(load, _)| std::cmp::Reverse(load.ilog2()));
         let (device, steps) = (self.pass.device, tiles.len() as u64);
@@ -184,11 +216,7 @@ impl<'a> Draw<'a> {
             tiles.iter().zip(1..),
             || (Rasterizer::new(self.extent, self.depth_sign), new_shader()),
             |(rasterizer, shader), (&(_, tile), step)| {
-                rasterizer.start_tile(tile, wave);
-                for chunk in wave {
-                    shader.records = &chunk.records;
-                    rasterizer.draw(chunk, shader)?;
-                }
+                rasterizer.draw(tile, wave, records, shader)?;
                 device.report(
                     done.saturating_mul(steps).saturating_add(step * wave.len() as u64),
                     total.saturating_mul(steps),
@@ -199,7 +227,7 @@ impl<'a> Draw<'a> {
     }
 }
 
-/// One thread's fragment kernels, on the vertices of one chunk.
+/// One thread's fragment kernels, and the vertices that they read.
 struct Shader<'a> {
     /// In the order of [`PACKINGS`].
     runners: [Option<Runner<'a>>; 2],

@@ -5,6 +5,8 @@ mod draw;
 mod fullscreen;
 mod resources;
 
+pub use draw::Scratch;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

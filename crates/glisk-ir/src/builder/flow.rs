@@ -1,7 +1,7 @@
 //! Structured control flow. Code after a jump is dropped, up to the end of its block.
 
 use super::ssa::{Changes, Mark};
-use super::{Builder, State};
+use super::{Builder, Mode, State};
 use crate::{Block, Flow, Jump, JumpId, Label, Region, Site, Stmt, Value};
 use glisk_ops::{Num, Operand};
 use rustc_hash::FxHashMap;
@@ -213,6 +213,15 @@ impl State {
         }
         let Open { kind, block, mark, arrivals, label, .. } = self.open.pop().expect("a region is open");
         self.variables.undo(mark);
+        if let (Kind::Else(condition, then), [first, second]) = (&kind, &arrivals[..])
+            && self.mode == Mode::Optimize
+            && !self.function.masked
+            && then.stmts.is_empty()
+            && block.stmts.is_empty()
+        {
+            // All that the arms compute was hoisted, and so may the choice between them be.
+            return self.choose(*condition, [first, second]);
+        }
         let (merged, flow) = match kind {
             Kind::Else(condition, then) => (self.merge(&arrivals), Flow::If(condition, [then, block])),
             Kind::Loop(Loop { values, site, .. }) => {

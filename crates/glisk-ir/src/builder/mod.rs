@@ -99,6 +99,12 @@ impl Builder {
         Self::start(Function { insts, memories, sites, masked: *masked, ..Function::default() }, mode)
     }
 
+    /// Makes each `If` ask whether any lane's condition holds.
+    pub(crate) fn masked(mut self) -> Self {
+        self.state.get_mut().function.masked = true;
+        self
+    }
+
     fn start(function: Function, mode: Mode) -> Self {
         let mut state = State {
             function,

@@ -3,7 +3,7 @@
 use super::flow::{Arrival, Kind as Region};
 use super::{Builder, State};
 use crate::Value;
-use glisk_ops::{Kind, Num, Operand};
+use glisk_ops::{Kind, Num, Op, Operand};
 
 /// A mutable scalar. It can be used until the region in which it was made ends.
 #[derive(Clone, Copy)]
@@ -90,6 +90,14 @@ fn find(changes: &Changes, variable: usize) -> Result<usize, usize> {
     changes.binary_search_by_key(&variable, |&(index, _)| index)
 }
 
+/// The variables that some jump has assigned, in order.
+fn changed<'a>(arrivals: impl IntoIterator<Item = &'a Arrival>) -> Vec<usize> {
+    let mut changed = Vec::from_iter(arrivals.into_iter().flat_map(|a| a.changes.iter().map(|&(index, _)| index)));
+    changed.sort_unstable();
+    changed.dedup();
+    changed
+}
+
 impl State {
     fn slot(&self, value: Value) -> Slot {
         Slot { value, loops: self.loops.len(), block: self.here().block }
@@ -146,18 +154,25 @@ impl State {
         }
     }
 
+    /// Gives each variable the value from the first arm of an `If` where `condition` holds, and else from the second.
+    pub(super) fn choose(&mut self, condition: Value, arms: [&Arrival; 2]) {
+        for variable in changed(arms) {
+            let [if_set, if_clear] = arms.map(|arm| self.on_arrival(arm, variable));
+            let chosen = self.op(Op::Select, self.function[if_set].width.kind(), &[condition, if_set, if_clear]);
+            self.set(variable, chosen);
+        }
+    }
+
+    fn on_arrival(&mut self, arrival: &Arrival, variable: usize) -> Value {
+        find(&arrival.changes, variable).map_or_else(|_| self.get(variable), |i| arrival.changes[i].1.value)
+    }
+
     /// Gives each variable the value that it has after the jumps to a region that has just ended.
     pub(super) fn merge(&mut self, arrivals: &[Arrival]) -> Vec<Value> {
-        let mut changed: Vec<usize> = arrivals.iter().flat_map(|a| a.changes.iter().map(|&(index, _)| index)).collect();
-        changed.sort_unstable();
-        changed.dedup();
         let (mut merged, mut incoming) = (Vec::new(), Vec::new());
-        for variable in changed {
+        for variable in changed(arrivals) {
             incoming.clear();
-            incoming.extend(arrivals.iter().map(|arrival| match find(&arrival.changes, variable) {
-                Ok(i) => arrival.changes[i].1.value,
-                Err(_) => self.get(variable),
-            }));
+            incoming.extend(arrivals.iter().map(|arrival| self.on_arrival(arrival, variable)));
             let mut value = incoming[0];
             if incoming.iter().any(|&other| other != value) || !self.is_available(value) {
                 value = self.merged(self.function[value].width, self.here());

@@ -3,13 +3,14 @@
 //! What is the same for a whole draw needs no class of its own: it is invariant in the loop over batches, and the
 //! builder hoists it out.
 
-use crate::{Block, Code, Flow, Function, Label, Region, Shape, Stmt, Value, with_stack};
+use crate::{Block, Code, Flow, Function, Label, Memory, Region, Shape, Stmt, Value, with_stack};
 
 /// The outcome of the analysis.
 pub struct Divergence {
     varying: Vec<bool>,
     divergent: Vec<bool>,
     sheds: Vec<bool>,
+    varying_memories: Vec<bool>,
 }
 
 struct Walk<'f> {
@@ -24,8 +25,8 @@ impl Divergence {
     /// Analyses a function whose built-ins are expanded. It assumes that all is uniform until shown otherwise.
     pub fn new(function: &Function) -> Self {
         let regions = vec![false; function.labels as usize];
-        let facts =
-            Divergence { varying: vec![false; function.insts.len()], divergent: regions.clone(), sheds: regions };
+        let (varying, varying_memories) = (vec![false; function.insts.len()], vec![false; function.memories.len()]);
+        let facts = Divergence { varying, varying_memories, divergent: regions.clone(), sheds: regions };
         let mut walk = Walk { function, facts, open: Vec::new(), stale: true };
         while std::mem::take(&mut walk.stale) {
             walk.block(&function.body);
@@ -36,6 +37,11 @@ impl Divergence {
     /// Whether lanes that are active together can hold different bits.
     pub fn is_varying(&self, value: Value) -> bool {
         self.varying[value.index()]
+    }
+
+    /// Whether lanes can hold different words in a local array.
+    pub fn is_varying_memory(&self, memory: Memory) -> bool {
+        self.varying_memories[memory.index()]
     }
 
     /// Whether lanes can get to the region's end at different times, and so wait there.
@@ -53,7 +59,7 @@ impl<'f> Walk<'f> {
     fn block(&mut self, block: &'f Block) {
         for stmt in &block.stmts {
             match stmt {
-                Stmt::Inst(value) => self.facts.varying[value.index()] = self.varies(*value),
+                Stmt::Inst(value) => self.inst(*value),
                 Stmt::Region(region) => with_stack(|| self.region(region)),
                 Stmt::Call(_) | Stmt::Note(_) => unreachable!("built-ins are expanded"),
             }
@@ -63,11 +69,23 @@ impl<'f> Walk<'f> {
         }
     }
 
+    fn inst(&mut self, value: Value) {
+        self.facts.varying[value.index()] = self.varies(value);
+        if let Code::Store(memory, _) = self.function[value].code
+            && self.function[memory].is_local()
+            && !self.function.masked
+            && !self.facts.is_varying_memory(memory)
+            && (self.facts.is_varying(value) || self.open.iter().any(|region| self.facts.is_divergent(region.label)))
+        {
+            (self.facts.varying_memories[memory.index()], self.stale) = (true, true);
+        }
+    }
+
     fn varies(&self, value: Value) -> bool {
         let inst = &self.function[value];
         match inst.code {
             Code::Lane | Code::Active | Code::Atomic(..) | Code::Load(_, Shape::Quad | Shape::Run) => true,
-            Code::Load(memory, _) if self.function[memory].is_local() => true,
+            Code::Load(memory, _) if self.facts.is_varying_memory(memory) => true,
             _ => inst.operands().iter().any(|&operand| self.facts.is_varying(operand)),
         }
     }

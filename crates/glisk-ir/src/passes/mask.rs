@@ -11,7 +11,7 @@ const MAX_UNGUARDED: u32 = 10;
 
 /// Rewrites a function whose built-ins are expanded for batches of `lanes`.
 pub fn mask(function: &Function, lanes: u32, mode: Mode) -> Function {
-    let b = Builder::rewriting(function, mode);
+    let b = Builder::rewriting(function, mode).masked();
     let pass = Mask {
         copier: Copier::new(function, &b),
         divergence: Divergence::new(function),
@@ -22,7 +22,7 @@ pub fn mask(function: &Function, lanes: u32, mode: Mode) -> Function {
         waiting: None,
     };
     pass.run();
-    Function { masked: true, ..b.finish() }
+    b.finish()
 }
 
 struct Mask<'a> {
@@ -132,6 +132,9 @@ impl<'a> Mask<'a> {
         let [index, condition, stored, _] = inst.args.map(|arg| self.copier.get(arg));
         let row = index.min(words) * self.lanes;
         match (inst.code, self.divergence.is_varying(inst.args[0])) {
+            (Code::Load(..), _) if !self.divergence.is_varying_memory(memory) => {
+                return b.load(memory, Shape::Lane, Kind::Uint, row);
+            }
             (Code::Load(..), true) => return b.load(memory, Shape::Lane, Kind::Uint, row + b.lane()),
             (Code::Load(..), false) => return b.load(memory, Shape::Run, Kind::Uint, row),
             (_, true) => b.store_if(condition & self.active, memory, row + b.lane(), stored),

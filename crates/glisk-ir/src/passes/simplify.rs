@@ -11,6 +11,10 @@ use glisk_ops::{Kind, Num};
 const MAX_UNROLLED: u32 = 320;
 /// The same, for a loop of which much would then fold or be hoisted.
 const MAX_UNROLLED_TO_FOLD: u32 = 1000;
+/// The most instructions to write out in all, counting those that will then fold or be hoisted.
+const MAX_WRITTEN_OUT: u32 = 6000;
+/// More turns than this are not written out, as what they hoist would crowd the cache.
+const MAX_TURNS: u32 = 64;
 /// The most instructions in both arms of an `If` that becomes selects.
 const MAX_FLATTENED: u32 = 6;
 /// The most words of an array that becomes variables.
@@ -204,8 +208,13 @@ impl<'a> Simplify<'a> {
     /// Writes out every turn of a short loop. Its exit test folds in each, so the loop itself is never reached.
     fn peel(&mut self, region: &'a Region, body: &'a Block) {
         let work = self.copier.outline.inside(region.label);
-        let is_foldable = !work.has_loop && work.size <= MAX_UNROLLED_TO_FOLD && 5 * self.foldable(body) >= work.size;
-        let most = if is_foldable { MAX_UNROLLED_TO_FOLD } else { MAX_UNROLLED } / work.size.max(1);
+        let foldable = if work.has_loop || work.size > MAX_WRITTEN_OUT { 0 } else { self.foldable(body) };
+        let most = match work.size.max(1) {
+            size if 5 * foldable < size => MAX_UNROLLED / size,
+            size => {
+                (MAX_UNROLLED_TO_FOLD / size.saturating_sub(foldable).max(1)).min(MAX_WRITTEN_OUT / size).min(MAX_TURNS)
+            }
+        };
         let Some(trips) = count_trips(&self.copier, region, if work.has_loop { most } else { 8 * most }) else {
             return;
         };

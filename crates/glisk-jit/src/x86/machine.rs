@@ -74,6 +74,8 @@ pub enum Action {
         span: u32,
         is_store: bool,
     },
+    /// As `Find`, for the start of a local array. Selection has seen that what is accessed from there is inside it.
+    FindFixed(Descriptor),
     /// Loads from this many words past what the first operand found.
     Load(Shape, u32),
     /// With operands `found, value`.
@@ -84,10 +86,11 @@ pub enum Action {
         is_pair: bool,
     },
     /// With operands `index, near`. Finds the first lane's word, and how many follow it. None do unless `near` is full,
-    /// which says that every index is within a register's worth from the first. The result is kept as `Find`'s is.
+    /// which says that every index is within a window's width from the first. The result is kept as `Find`'s is.
     Locate(Descriptor),
-    /// With operands `located, index, distances, offset`. Loads at `index + offset`, by one permutation if it can.
-    Window(Words),
+    /// With operands `located, index, distances, offset`. Loads at `index + offset`, by permuting a window of
+    /// this many registers if it can.
+    Window(Words, u32),
     /// With operands `index, mask, value`. If it `unrolls`, a full mask takes a path with no loop.
     Scatter {
         memory: Descriptor,
@@ -121,9 +124,12 @@ pub struct Atomic {
 impl Action {
     /// Whether it can be left out if nothing reads its result.
     pub fn is_pure(self) -> bool {
-        use Action::{Broadcast, Compute, Find, Fused, Gather, Load, Locate, Window};
+        use Action::{Broadcast, Compute, Find, FindFixed, Fused, Gather, Load, Locate, Window};
         matches!(self, Compute(..) | Fused(_))
-            || matches!(self, Broadcast { .. } | Find { .. } | Load(..) | Gather { .. } | Locate(_) | Window(_))
+            || matches!(
+                self,
+                Broadcast { .. } | Find { .. } | FindFixed(_) | Load(..) | Gather { .. } | Locate(_) | Window(..)
+            )
     }
 
     pub fn edge(self) -> Option<Edge> {

@@ -1,6 +1,6 @@
 //! The framebuffers that a script draws to and probes.
 
-use glisk_engine::{Bindings, Format, Framebuffer, Surface, Texture, TextureKind};
+use glisk_engine::{Bindings, Format, Framebuffer, Surface, Texture};
 
 use super::words::Words;
 use super::{Outcome, textures};
@@ -74,10 +74,7 @@ impl Target {
     pub fn blit(&self, source: &Surface) -> Outcome {
         self.change(|framebuffer| {
             for surface in framebuffer.colors.iter().flatten() {
-                let [width, height] = source.size();
-                let texture = Texture::new(TextureKind::D2, surface.format(), [width, height, 1], 1)?;
-                texture.fill(0, |[x, y, _]| source.pixel(x, y).unwrap_or_default())?;
-                surface.copy_from(&texture, 0)?;
+                surface.resolve_from(source)?;
             }
             Ok(())
         })

@@ -116,6 +116,7 @@ impl Processor {
             Vshufps => from_fn(|i| [a, b][i % 4 / 2][i / 4 * 4 + control(i)]),
             Vpermilps => from_fn(|i| a[i / 4 * 4 + control(i)]),
             Vpermps => a.map(|index| b[index as usize % 16]),
+            Vpermt2ps => a.map(|index| [self.read(instruction, 0), b][index as usize / 16 % 2][index as usize % 16]),
             Vextractf32x4 => from_fn(|i| a[4 * usize::from(immediate) + i % 4]),
             Vextractf64x4 => from_fn(|i| a[8 * usize::from(immediate) + i % 8]),
             Vinsertf32x4 => insert(4),

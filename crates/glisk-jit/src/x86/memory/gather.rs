@@ -59,7 +59,8 @@ impl Allocator<'_> {
         asm!(asm, Mov_rm64_r64, located.plus(8), R10);
     }
 
-    pub(super) fn window(&mut self, words: Words, result: Virtual, [located, index, distances, offset]: [Virtual; 4]) {
+    pub(super) fn window(&mut self, words: Words, width: u32, result: Virtual, operands: [Virtual; 4]) {
+        let [located, index, distances, offset] = operands;
         let (isa, located, index, offset) =
             (self.asm.isa, self.home(located), self.in_memory(index), self.home(offset));
         let (distances, vectors) = (self.in_register(distances), self.class(result));
@@ -70,10 +71,10 @@ impl Allocator<'_> {
             asm.below(mask, sum, Address(FRAME, words.memory.limit(false)), real);
             asm.gather(words.memory, false, real, sum, mask);
         };
-        asm!(self.asm, Cmp_rm64_imm32, located.plus(8), words.offset + isa.lanes());
+        asm!(self.asm, Cmp_rm64_imm32, located.plus(8), words.offset + width * isa.lanes());
         self.asm.either(Code::Jl_rel32_64, scattered, |asm| {
             asm!(asm, Mov_r64_rm64, R9, located);
-            asm!(asm, (Opcode::Permute.code(isa)), real.full(isa), distances.full(isa), FOUND.plus(4 * words.offset));
+            asm.permute(real, distances, FOUND.plus(4 * words.offset), width, [sum, mask]);
         });
         self.assign(real, result, true);
     }
@@ -83,6 +84,22 @@ impl Assembler {
     /// Puts a vector's first word in `eax`.
     pub(super) fn first_lane(&mut self, vector: Real) {
         asm!(self, (self.isa.pick(Code::VEX_Vmovd_rm32_xmm, Code::EVEX_Vmovd_rm32_xmm)), EAX, vector.quad());
+    }
+
+    /// Picks each lane's word from `width` registers' worth, which is 1 or 2.
+    fn permute(&mut self, result: Real, indices: Real, words: Address, width: u32, scratch: [Real; 2]) {
+        let (isa, more) = (self.isa, words.plus(self.isa.bytes()));
+        let [to, indices, upper, is_upper] = [result, indices, scratch[0], scratch[1]].map(|real| real.full(isa));
+        if (isa, width) == (Isa::Avx512, 2) {
+            self.load(result, words);
+            return asm!(self, EVEX_Vpermt2ps_zmm_k1z_zmm_zmmm512b32, to, indices, more);
+        }
+        asm!(self, (Opcode::Permute.code(isa)), to, indices, words);
+        if width == 2 {
+            asm!(self, (Opcode::Permute.code(isa)), upper, indices, more);
+            asm!(self, (Opcode::ShiftLeftBy.code(isa)), is_upper, indices, 28u32);
+            asm!(self, (Opcode::BlendF32.code(isa)), to, to, upper, is_upper);
+        }
     }
 
     /// The mask of unsigned `index < limit`, for a limit below 2^31.

@@ -24,11 +24,12 @@ impl Allocator<'_> {
             Action::Find { words, shape, span, is_store } => {
                 self.find(words, shape, span, is_store, result, operands[0])
             }
+            Action::FindFixed(memory) => self.find_fixed(memory, result),
             Action::Load(shape, offset) => self.load(shape, offset, result, operands[0]),
             Action::Store(shape, offset) => self.store(shape, offset, operands),
             Action::Gather { memory, is_pair } => self.gather(memory, is_pair, result, operands),
             Action::Locate(memory) => self.locate(memory, result, operands),
-            Action::Window(words) => self.window(words, result, operands),
+            Action::Window(words, width) => self.window(words, width, result, operands),
             Action::Scatter { memory, is_regular, unrolls } => self.scatter(memory, is_regular, unrolls, operands),
             Action::Atomic(memory, atomic) => self.atomic(memory, atomic, result, operands),
             _ => unreachable!("{action:?} touches no memory"),

@@ -3,7 +3,7 @@
 use super::FOUND;
 use crate::x86::allocate::Allocator;
 use crate::x86::assembler::{Address, FRAME, Operand, asm};
-use crate::x86::frame;
+use crate::x86::frame::{self, Descriptor};
 use crate::x86::machine::{Virtual, Words};
 use glisk_ir::Shape;
 use iced_x86::Register::{EAX, R9, R10, R11, RAX, RDX};
@@ -36,6 +36,12 @@ impl Allocator<'_> {
             asm!(asm, Cmovg_r64_rm64, R11, RDX);
             asm!(asm, Mov_rm64_r64, found.plus(8 * quad), R11);
         }
+    }
+
+    pub(super) fn find_fixed(&mut self, memory: Descriptor, result: Virtual) {
+        let found = self.home(result);
+        self.asm.point_at(memory);
+        asm!(self.asm, Mov_rm64_r64, found, R9);
     }
 
     /// The words at `offset` from what was found for one quad, or for the batch.

@@ -40,7 +40,7 @@ impl Selector<'_> {
                     Storage::Table(words) if words.len() <= MAX_PERMUTED * self.isa.lanes() as usize => {
                         self.permute(words, index)
                     }
-                    _ if spacing.is_dense() => self.window(memory, whole),
+                    _ if let Some(width) = spacing.window() => self.window(memory, whole, width),
                     _ => {
                         let limit = self.limit(memory, false);
                         let mask = self.below(index, limit);
@@ -61,7 +61,7 @@ impl Selector<'_> {
             Code::Store(memory, Shape::Lane) => {
                 // Shaders can have thousands of stores to local arrays, so those stay small.
                 let (operands, unrolls) = (self.checked(memory, inst.args), !self.plan.function[memory].is_local());
-                let (memory, is_regular) = (self.descriptor(memory), spacing.is_dense());
+                let (memory, is_regular) = (self.descriptor(memory), spacing.window() == Some(1));
                 self.push(Action::Scatter { memory, is_regular, unrolls }, Virtual::NONE, &operands[..3])
             }
             Code::Store(memory, shape) => {
@@ -112,6 +112,9 @@ impl Selector<'_> {
     /// What found the words of a run or of quads, and how far past its start this part's are. All the parts of a run
     /// share one check, and so do quads at one index plus small constants.
     fn find(&mut self, memory: Memory, shape: Shape, index: Value, is_store: bool) -> (Virtual, u32) {
+        if let Some(fixed) = self.find_fixed(memory, index).filter(|_| shape == Shape::Run) {
+            return fixed;
+        }
         let ((words, index), is_run) = (self.words(memory, index), shape == Shape::Run);
         let index = self.part_of(index, if is_run { 0 } else { self.part })[0];
         let (count, part_start) = if is_run { (self.plan.lanes, self.part as u32 * self.isa.lanes()) } else { (4, 0) };
@@ -129,22 +132,37 @@ impl Selector<'_> {
         (found.addresses, past + part_start)
     }
 
+    /// The same for a run at a constant index inside a local array, whose size is known and needs no check.
+    fn find_fixed(&mut self, memory: Memory, index: Value) -> Option<(Virtual, u32)> {
+        let (Storage::Local(words), lanes) = (&self.plan.function[memory], u64::from(self.plan.lanes)) else {
+            return None;
+        };
+        let first = self.plan.function.known(index).filter(|first| first + lanes <= u64::from(*words) * lanes)?;
+        let key = (memory, Virtual::NONE, None, false);
+        let addresses = self.found.get(&key).map(|found| found.addresses).unwrap_or_else(|| {
+            let (memory, addresses) = (self.descriptor(memory), self.fresh(false));
+            self.push(Action::FindFixed(memory), addresses, &[])
+        });
+        self.found.insert(key, Found { addresses, offset: 0, span: 0 });
+        Some((addresses, first as u32 + self.part as u32 * self.isa.lanes()))
+    }
+
     /// A load whose indices are likely to be close together. Those at one index plus constants share the test of that.
-    fn window(&mut self, memory: Memory, whole: Value) -> Virtual {
+    fn window(&mut self, memory: Memory, whole: Value, width: u32) -> Virtual {
         let (words, index) = self.words(memory, whole);
         let (words, index) =
             if words.offset <= MAX_OFFSET { (words, index) } else { (Words { offset: 0, ..words }, whole) };
         let index = self.word(index);
-        let [located, distances] = self.windows.get(&(memory, index)).copied().unwrap_or_else(|| {
-            let (zero, lanes, located) = (self.splat(0), self.splat(self.isa.lanes()), self.fresh(false));
+        let [located, distances] = self.windows.get(&(memory, index, width)).copied().unwrap_or_else(|| {
+            let (zero, lanes, located) = (self.splat(0), self.splat(width * self.isa.lanes()), self.fresh(false));
             let first = self.compute(Opcode::Permute, &[zero, index]);
             let distances = self.compute(Opcode::Sub, &[index, first]);
             let near = self.below(distances, lanes);
             [self.push(Action::Locate(words.memory), located, &[index, near]), distances]
         });
-        self.windows.insert((memory, index), [located, distances]);
+        self.windows.insert((memory, index, width), [located, distances]);
         let (offset, result) = (self.splat(words.offset), self.fresh(false));
-        self.push(Action::Window(words), result, &[located, index, distances, offset])
+        self.push(Action::Window(words, width), result, &[located, index, distances, offset])
     }
 
     /// The mask of unsigned `index < limit`, for a limit below 2^31.

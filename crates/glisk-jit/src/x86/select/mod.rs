@@ -67,8 +67,8 @@ struct Selector<'p> {
     /// The masks for `index < limit` since the last label.
     in_range: FxHashMap<Pair, Virtual>,
     found: memory::Checks,
-    /// What has been located since the last label or barrier, with the distances, by memory and index.
-    windows: FxHashMap<(Memory, Virtual), Pair>,
+    /// What has been located since the last label or barrier, with the distances, by memory, index and width.
+    windows: FxHashMap<(Memory, Virtual, u32), Pair>,
     descriptors: Vec<Option<super::frame::Descriptor>>,
 }
 
@@ -133,7 +133,9 @@ impl Selector<'_> {
                 _ => self.memory(value),
             };
         }
-        if inst.code.has_effect() || self.queues[self.parts - 1].len() >= STRETCH {
+        // Mask registers are few, so a stretch runs on until its last mask has been used.
+        let stretch = if self.is_mask(inst.width) { 3 * STRETCH } else { STRETCH };
+        if inst.code.has_effect() || self.queues[self.parts - 1].len() >= stretch {
             self.flush();
         }
     }

@@ -14,9 +14,13 @@ pub(super) enum Spacing {
 }
 
 impl Spacing {
-    /// Whether one register's worth of words is likely to serve all its lanes.
-    pub fn is_dense(self) -> bool {
-        matches!(self, Spacing::Step(0 | 1) | Spacing::Rows)
+    /// How many registers' worth of words are likely to serve all the lanes of one, if that is few.
+    pub fn window(self) -> Option<u32> {
+        match self {
+            Spacing::Step(0 | 1) | Spacing::Rows => Some(1),
+            Spacing::Step(2) => Some(2),
+            _ => None,
+        }
     }
 }
 
