@@ -1,5 +1,7 @@
 //! Texel formats, and their conversion on the host. `codegen::texel` does the same in generated code.
 
+use std::sync::LazyLock;
+
 use half::f16;
 
 /// What the bits of a format's channels mean.
@@ -170,11 +172,17 @@ impl Format {
     pub fn decode(self, words: &[u32]) -> [f64; 4] {
         let mut color = [0.0, 0.0, 0.0, 1.0];
         for (field, value) in self.fields().zip(&mut color) {
-            *value = field.decode(words[field.word] >> field.shift & field.mask());
+            *value = field.decode(words[field.word]);
         }
         color
     }
 }
+
+/// What each sRGB byte stands for (OpenGL 4.6, 8.24).
+static FROM_SRGB: LazyLock<[f64; 256]> = LazyLock::new(|| {
+    let linear = |x: f64| if x <= 0.04045 { x / 12.92 } else { ((x + 0.055) / 1.055).powf(2.4) };
+    std::array::from_fn(|byte| linear(byte as f64 / 255.0))
+});
 
 impl Field {
     pub fn mask(self) -> u32 {
@@ -182,7 +190,8 @@ impl Field {
     }
 
     /// OpenGL 4.6, 2.3.4 and 2.3.5; 17.3.7 for sRGB.
-    fn encode(self, value: f64) -> u32 {
+    #[inline]
+    pub fn encode(self, value: f64) -> u32 {
         let (max, signed_max) = (f64::from(self.mask()), f64::from(self.mask() >> 1));
         let unorm = |value: f64| (value.clamp(0.0, 1.0) * max + 0.5) as u32;
         match self.encoding {
@@ -201,13 +210,14 @@ impl Field {
         }
     }
 
-    fn decode(self, raw: u32) -> f64 {
-        let unorm = f64::from(raw) / f64::from(self.mask());
+    /// Reads the channel from its word, which may hold others too.
+    #[inline]
+    pub fn decode(self, word: u32) -> f64 {
+        let raw = word >> self.shift & self.mask();
         let signed = f64::from((raw << (32 - self.bits)) as i32 >> (32 - self.bits));
         match self.encoding {
-            Encoding::Unorm => unorm,
-            Encoding::Srgb if unorm <= 0.04045 => unorm / 12.92,
-            Encoding::Srgb => ((unorm + 0.055) / 1.055).powf(2.4),
+            Encoding::Unorm => f64::from(raw) / f64::from(self.mask()),
+            Encoding::Srgb => FROM_SRGB[raw as usize],
             Encoding::Snorm => (signed / f64::from(self.mask() >> 1)).max(-1.0),
             Encoding::Uint => raw.into(),
             Encoding::Sint => signed,

@@ -50,19 +50,21 @@ impl Texture {
         if format.is_linear_bytes() {
             return self.words.write(target, columns.iter().map(|&taps| self.mix_bytes(sources, taps)));
         }
-        let len = format.words();
-        for (x, taps) in columns.iter().enumerate() {
-            let (mut sum, mut texel) = ([0.0; 4], [0; 4]);
-            for &(start, row_weight) in sources {
-                for (x, weight) in taps.weighted() {
-                    texel.iter_mut().zip(self.words.read(start + x as usize * len, len)).for_each(|(to, w)| *to = w);
-                    for (sum, value) in sum.iter_mut().zip(format.decode(&texel)) {
-                        *sum += value * f64::from(weight * row_weight) / 4096.0;
+        let (len, fields) = (format.words(), Vec::from_iter(format.fields()));
+        let mut words = vec![0; columns.len() * len];
+        for (texel, taps) in words.chunks_mut(len).zip(columns) {
+            for field in &fields {
+                let mut sum = 0.0;
+                for &(start, row_weight) in sources {
+                    for (x, weight) in taps.weighted() {
+                        let word = self.words.get(start + x as usize * len + field.word);
+                        sum += field.decode(word) * f64::from(weight * row_weight) / 4096.0;
                     }
                 }
+                texel[field.word] |= (field.encode(sum) & field.mask()) << field.shift;
             }
-            self.words.write(target + x * len, format.encode(sum).into_iter().take(len));
         }
+        self.words.write(target, words);
     }
 
     /// Mixes two channels at a time, each in half of a 64-bit sum.

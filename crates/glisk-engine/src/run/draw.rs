@@ -19,8 +19,8 @@ use crate::raster::work::{Packing, Quads};
 use crate::resource::surface::Extent;
 use crate::{Bindings, DepthTest, Device, DrawState, Error, Framebuffer, PolygonMode, Program, Result, Vertices};
 
-/// How many chunks each thread has in a wave.
-const CHUNKS_PER_THREAD: usize = 24;
+/// How many chunks each thread has in a wave. With more, their vertices leave the cache before they are drawn.
+const CHUNKS_PER_THREAD: usize = 4;
 /// The most words of vertices that are copied together. Only tessellation and geometry shaders make more in a wave.
 const MAX_POOLED: usize = 1 << 24;
 
