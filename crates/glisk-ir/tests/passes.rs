@@ -1,6 +1,6 @@
 //! What each pass makes of small functions. That they keep a function's meaning is tested with the back ends.
 
-use glisk_ir::{Function, Mode, passes};
+use glisk_ir::{Code, Function, Mode, Value, passes};
 
 const MEMORIES: &str = "m0 = bound 0 private\nm1 = bound 1 readonly\nm2 = local 4\n";
 
@@ -148,4 +148,77 @@ fn a_loop_that_computes_nothing_goes_only_if_it_ends() {
     };
     check(passes::optimize, &counting_by(1), "");
     check(passes::optimize, &counting_by(-1), &counting_by(-1));
+}
+
+#[test]
+fn a_test_of_range_goes_only_if_the_bits_decide_it() {
+    let below = |limit| {
+        format!(
+            "v0:word = lane
+            v1:word = shl.uint v0 2
+            v2:word = add.uint v1 3
+            v3:bool = lt.uint v2 {limit}
+            store.lane m0 v2 v3 7"
+        )
+    };
+    check(mask, &below(31), &below(31));
+    check(
+        mask,
+        &below(32),
+        "v0:word = lane\nv1:word = shl.uint v0 2\nv2:word = add.uint v1 3\nstore.lane m0 v2 true 7",
+    );
+}
+
+#[test]
+fn a_branch_on_what_is_invariant_leaves_a_loop() {
+    let before = "
+        loop turn {
+            a:word = load.lane m1 0
+            low:bool = lt.float a 1.5
+            x:word = if test low {
+                b:word = sqrt.float a
+                c:word = sqrt.float b
+                d:word = sqrt.float c
+                jump test d
+            } else {
+                jump test a
+            }
+            store.lane m0 0 true x
+            jump turn
+        }";
+    let after = "
+        v0:word = load.lane m1 0
+        v1:bool = lt.float v0 1.5
+        v2:word = sqrt.float v0
+        v3:word = sqrt.float v2
+        v4:word = sqrt.float v3
+        v5:word = select.uint v1 v4 v0
+        loop l0 {
+            store.lane m0 0 true v5
+            jump l0
+        }";
+    check(passes::optimize, before, after);
+}
+
+#[test]
+fn an_array_is_uniform_unless_only_some_lanes_write_it() {
+    for (condition, is_varying) in [("u", false), ("x", true)] {
+        let text = format!(
+            "{MEMORIES}u:word = load.lane m1 0
+            x:word = lane
+            low:bool = lt.uint {condition} 3
+            if test low {{
+                store.lane m2 u true 7
+                jump test
+            }} else {{
+                jump test
+            }}
+            y:word = load.lane m2 1"
+        );
+        let function: Function = text.parse().unwrap();
+        let is_read =
+            |&value: &Value| matches!(function[value].code, Code::Load(memory, _) if function[memory].is_local());
+        let read = function.values().find(is_read).unwrap();
+        assert_eq!(passes::Divergence::new(&function).is_varying(read), is_varying);
+    }
 }

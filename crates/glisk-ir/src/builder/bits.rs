@@ -14,7 +14,7 @@ impl State {
         let (op, kind) = match code {
             _ if width == Width::Bool => return 1,
             Code::Const(bits) if width == Width::Word => return bits as u32,
-            Code::Lane => return 63,
+            Code::Lane => return self.max_lanes - 1,
             Code::Op(op, kind @ (Kind::Int | Kind::Uint)) => (op, kind),
             _ => return u32::MAX,
         };

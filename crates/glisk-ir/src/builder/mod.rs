@@ -51,6 +51,7 @@ struct State {
     function: Function,
     mode: Mode,
     is_annotated: bool,
+    max_lanes: u32,
     site: Site,
     /// The function's body, and the regions around the place where code is being added.
     open: Vec<flow::Open>,
@@ -99,9 +100,10 @@ impl Builder {
         Self::start(Function { insts, memories, sites, masked: *masked, ..Function::default() }, mode)
     }
 
-    /// Makes each `If` ask whether any lane's condition holds.
-    pub(crate) fn masked(mut self) -> Self {
-        self.state.get_mut().function.masked = true;
+    /// Writes for batches of `lanes`, in which each `If` asks whether any lane's condition holds.
+    pub(crate) fn masked(mut self, lanes: u32) -> Self {
+        let state = self.state.get_mut();
+        (state.function.masked, state.max_lanes) = (true, lanes);
         self
     }
 
@@ -110,6 +112,7 @@ impl Builder {
             function,
             mode,
             is_annotated: false,
+            max_lanes: 64,
             site: Site::default(),
             open: vec![flow::Open::body()],
             loops: Vec::new(),

@@ -11,7 +11,7 @@ const MAX_UNGUARDED: u32 = 10;
 
 /// Rewrites a function whose built-ins are expanded for batches of `lanes`.
 pub fn mask(function: &Function, lanes: u32, mode: Mode) -> Function {
-    let b = Builder::rewriting(function, mode).masked();
+    let b = Builder::rewriting(function, mode).masked(lanes);
     let pass = Mask {
         copier: Copier::new(function, &b),
         divergence: Divergence::new(function),
@@ -57,7 +57,6 @@ impl<'a> Pass<'a> for Mask<'a> {
         let (copier, inst) = (&self.copier, &self.copier.source[value]);
         match inst.code {
             Code::Active => self.active,
-            Code::Lane => copier.b.lane() & (self.lanes - 1),
             Code::Lanes => copier.b.uint(self.lanes),
             Code::Op(op, kind) => {
                 let [a, b] = [0, 1].map(|i| copier.typed(kind, inst.args[i]));

@@ -153,7 +153,9 @@ impl Native {
 fn way_to_enter(isa: Isa) -> Enter {
     match isa {
         #[cfg(feature = "emulator")]
-        Isa::Avx512 if !crate::Backend::Avx512.is_native() => super::emulator::call,
+        Isa::Avx512 if !crate::Backend::Avx512.is_native() || std::env::var_os("GLISK_EMULATE").is_some() => {
+            super::emulator::call
+        }
         _ => call,
     }
 }

@@ -43,6 +43,27 @@ fn loads_out_of_range_give_zero() {
 }
 
 #[test]
+fn loads_that_are_close_together_keep_each_lanes_own_bounds() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..40 {
+        let (data, shift, step) = (each(random.u32(..150), |i| i + 100), random.u32(..5), random.u32(1..3));
+        let (start, offsets) = (random.i32(-20..20), [0, random.i32(-3..70)]);
+        let word = |i: u32, offset| data.get(((i >> shift) * step).wrapping_add_signed(start + offset) as usize);
+        let sums = each(64, |i| offsets.iter().filter_map(|&offset| word(i, offset)).sum());
+        check(
+            &data,
+            |b, m, i| {
+                let first = (i >> shift) * step + (b.length(m) >> 31) + start;
+                let [x, y] = offsets.map(|offset| b.load(m, Shape::Lane, Kind::Uint, first + offset));
+                x + y
+            },
+            &data,
+            &sums,
+        );
+    }
+}
+
+#[test]
 fn stores_out_of_range_do_nothing() {
     for (scale, offset) in [(1, 0), (1, -3), (0, 37), (7, -20), (1 << 30, 2), (-1, 40)] {
         let mut after = vec![0; 37];
@@ -88,15 +109,15 @@ fn atomics_take_lanes_in_order() {
         (AtomicOp::Exchange, Kind::Uint, |_, b| b),
         (AtomicOp::CompareSwap, Kind::Uint, |a, b| if a == 7 { b } else { a }),
     ];
-    for (op, kind, change) in cases {
+    for ((op, kind, change), spread) in cases.into_iter().flat_map(|case| [(case, 3), (case, 0)]) {
         let (data, mut after, mut olds) = ([7, 1 << 31, 0x1234_5678], [7, 1 << 31, 0x1234_5678], [0; 64]);
-        for i in (0..64).filter(|&i| i % 4 != 3 && i != 9) {
-            olds[i] = after[i % 4];
-            after[i % 4] = change(olds[i], (i as u32).wrapping_mul(0x9e37_79b1));
+        for i in (0..64).filter(|&i| i & spread != 3 && i != 9) {
+            olds[i] = after[i & spread];
+            after[i & spread] = change(olds[i], (i as u32).wrapping_mul(0x9e37_79b1));
         }
         check(
             &data,
-            |b, m, i| b.atomic(i.ne(9), op, m, i & 3, &[b.uint(7), (i * 0x9e37_79b1u32).to(kind)]),
+            |b, m, i| b.atomic(i.ne(9), op, m, i & spread as u32, &[b.uint(7), (i * 0x9e37_79b1u32).to(kind)]),
             &after,
             &olds,
         );
