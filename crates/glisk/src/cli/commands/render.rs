@@ -122,10 +122,11 @@ fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result
 fn zero_uniforms(scene: &Scene) -> Vec<String> {
     let mut names = BTreeSet::new();
     for pass in scene.passes() {
-        for glisk::sema::Uniform { name, .. } in pass.program.interface().uniforms.iter().filter(|it| it.used) {
-            let is_zero = pass.program.uniform(name).is_some_and(|values| values.iter().all(|&value| value == 0.0));
-            let takes_numbers = pass.program.uniforms().iter().any(|(other, _)| other == name);
-            if is_zero && takes_numbers && !pass.roles.contains_key(name) && !scene.fills_in(name) {
+        let used = pass.program.interface().uniforms.iter().filter(|uniform| uniform.used);
+        let used = BTreeSet::from_iter(used.map(|uniform| &uniform.name));
+        for (name, _) in pass.program.uniforms().into_iter().filter(|(name, _)| used.contains(name)) {
+            let is_zero = pass.program.uniform(&name).is_some_and(|values| values.iter().all(|&value| value == 0.0));
+            if is_zero && !pass.roles.contains_key(&name) && !scene.fills_in(&name) {
                 names.insert(format!("`{name}`"));
             }
         }
