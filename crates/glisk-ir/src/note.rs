@@ -88,11 +88,13 @@ pub struct Instrumented {
     pub is_exclusive: bool,
     /// The most lanes that are worth compiling it for.
     pub max_lanes: u32,
+    /// Set if it skips the shader in every batch but that of this pixel.
+    pub only_pixel: Option<[u32; 2]>,
 }
 
 impl Instrumented {
     /// A kernel that needs nothing of a probe.
     pub fn untouched(function: Function) -> Self {
-        Instrumented { function, words: Arc::default(), is_exclusive: false, max_lanes: u32::MAX }
+        Instrumented { function, words: Arc::default(), is_exclusive: false, max_lanes: u32::MAX, only_pixel: None }
     }
 }

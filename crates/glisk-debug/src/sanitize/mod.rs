@@ -123,7 +123,7 @@ impl Probe for Sanitizer {
             words: words.clone(),
             finds_races,
         });
-        Instrumented { function, words: words.0, is_exclusive: finds_races, max_lanes: u32::MAX }
+        Instrumented { words: words.0, is_exclusive: finds_races, ..Instrumented::untouched(function) }
     }
 
     fn begin_pass(&self) {

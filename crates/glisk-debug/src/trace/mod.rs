@@ -93,7 +93,8 @@ impl Probe for Tracer {
             (_, Scope::Prefixed(_)) => false,
             _ => is_step(note),
         };
-        let (function, notes) = pass::trace(kernel, slot, self.target, self.scope == Scope::OnlyTraced, &is_recorded);
+        let may_skip = self.scope == Scope::OnlyTraced && self.target.stage == Stage::Fragment;
+        let (function, notes, skips) = pass::trace(kernel, slot, self.target, may_skip, &is_recorded);
         let describe = |v: &glisk_sema::Variable| {
             (v.name.as_str().into(), v.ty, !matches!(v.storage, Storage::Local | Storage::Parameter(_)))
         };
@@ -101,7 +102,8 @@ impl Probe for Tracer {
         let (sites, types) = (Sites::new(kernel, module), module.types.clone());
         self.kernels().push(Kernel { notes, sites, types, variables, words: words.clone() });
         // The code is mostly bookkeeping for one lane, and is wanted soon.
-        Instrumented { function, words: words.0, is_exclusive: false, max_lanes: 8 }
+        let only_pixel = skips.then_some([self.target.id[0], self.target.id[1]]);
+        Instrumented { function, words: words.0, is_exclusive: false, max_lanes: 8, only_pixel }
     }
 }
 

@@ -15,26 +15,27 @@ pub const ENTRIES: u32 = 2;
 const MAX_SCALARS: usize = 64;
 pub const MAX_ENTRY: u32 = 2 + 2 * MAX_SCALARS as u32;
 
-/// Gives the new kernel, and the notes that entries refer to.
+/// Gives the new kernel, the notes that entries refer to, and whether it skips the other invocations.
 pub fn trace(
     kernel: &Function,
     slot: u32,
     target: Invocation,
-    skips_others: bool,
+    mut skips_others: bool,
     is_recorded: &dyn Fn(&Note) -> bool,
-) -> (Function, Vec<Note>) {
+) -> (Function, Vec<Note>, bool) {
     let (b, mut notes) = (Builder::rewriting(kernel, Mode::Verbatim), Vec::new());
     let (copier, log) = (Copier::keeping(kernel, &b, is_recorded), b.buffer(slot, Access::Shared));
     let (is_traced, run) = (b.bool(false), b.uint(0));
-    Trace { copier, log, target, skips_others, is_recorded, notes: &mut notes, is_traced, run }.run();
-    (b.finish(), notes)
+    Trace { copier, log, target, skips_others: &mut skips_others, is_recorded, notes: &mut notes, is_traced, run }
+        .run();
+    (b.finish(), notes, skips_others)
 }
 
 struct Trace<'a> {
     copier: Copier<'a>,
     log: Memory,
     target: Invocation,
-    skips_others: bool,
+    skips_others: &'a mut bool,
     is_recorded: &'a dyn Fn(&Note) -> bool,
     notes: &'a mut Vec<Note>,
     is_traced: Num<'a>,
@@ -54,8 +55,8 @@ impl<'a> Pass<'a> for Trace<'a> {
         let parts = values[1..].iter().zip(self.target.id).take(if is_fragment { 2 } else { 3 });
         self.is_traced = parts.fold(values[0], |all, (part, wanted)| all & part.eq(wanted));
         self.run = b.atomic(self.is_traced, AtomicOp::Add, self.log, b.uint(RUNS), &[b.uint(1)]);
-        let can_skip = self.skips_others && is_fragment && !has_effects(self.copier.source, region);
-        let runs = if can_skip { b.vote(Vote::Any, self.is_traced) } else { b.bool(true) };
+        *self.skips_others &= !has_effects(self.copier.source, region);
+        let runs = if *self.skips_others { b.vote(Vote::Any, self.is_traced) } else { b.bool(true) };
         b.when(runs, || self.copy_region(region));
         self.copier.merge(region);
     }

@@ -21,8 +21,16 @@ impl Device {
         let (kernel, extent) = (pass.kernel(variant)?, framebuffer.extent()?);
         let across = extent.blocks_across().div_ceil(JOB_BLOCKS);
         let (blocks, jobs) = (extent.blocks_across().div_ceil(across), across * extent.height.div_ceil(BLOCK));
+        let wanted = match kernel.compiled.only_pixel {
+            Some([x, y]) if x < extent.width && y < extent.height => {
+                let job = y / BLOCK * across + x / BLOCK / blocks;
+                job..job + 1
+            }
+            Some(_) => 0..0,
+            None => 0..jobs,
+        };
         self.for_each(
-            0..jobs,
+            wanted,
             || kernel.runner(),
             |runner, job| {
                 let (column, y) = (job % across * blocks, job / across * BLOCK);

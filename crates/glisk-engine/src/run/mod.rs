@@ -32,6 +32,8 @@ struct Compiled {
     probe_words: Arc<Box<[AtomicU32]>>,
     /// Held while it runs, if only one thread at a time may run it.
     turn: Option<Mutex<()>>,
+    /// The one pixel that a probe leaves it to shade.
+    only_pixel: Option<[u32; 2]>,
 }
 
 /// Everything that is compiled into a kernel.
@@ -102,9 +104,14 @@ impl<'a> Pass<'a> {
             None => Instrumented::untouched(function),
         };
         let max_lanes = max_lanes.min(probed.max_lanes);
-        let options = glisk_jit::Options { backend: self.device.backend, max_lanes, optimize: self.device.optimize };
+        // One batch is interpreted sooner than its code is generated.
+        let only_pixel =
+            probed.only_pixel.filter(|_| matches!(variant, Variant::Fragment(key) if key.packing.is_none()));
+        let backend = if only_pixel.is_some() { glisk_jit::Backend::Portable } else { self.device.backend };
+        let options = glisk_jit::Options { backend, max_lanes, optimize: self.device.optimize };
         let kernel = Kernel::compile(&probed.function, options).map_err(|error| Error::Limit(error.to_string()))?;
-        Ok(Compiled { kernel, opaques, probe_words: probed.words, turn: probed.is_exclusive.then(Mutex::default) })
+        let turn = probed.is_exclusive.then(Mutex::default);
+        Ok(Compiled { kernel, opaques, probe_words: probed.words, turn, only_pixel })
     }
 }
 

@@ -162,3 +162,12 @@ fn a_trace_ends_at_discard_although_the_lane_helps_its_neighbour() {
     let trace = Folder::with(&[("a.frag", shader)]).succeed("debug a.frag --size 2x2 --pixel 0,0");
     assert!(trace.ends_with("> discard\n"), "{trace}");
 }
+
+#[test]
+fn a_pixel_is_found_anywhere_in_a_wide_picture() {
+    let folder = Folder::with(&[("a.frag", "#version 330\nout vec2 c;\nvoid main() { c = gl_FragCoord.xy; }")]);
+    for (x, y) in [(0, 0), (511, 3), (512, 4), (1399, 20), (1400, 8), (4098, 20)] {
+        let trace = folder.succeed(&format!("debug a.frag --size 4099x21 --pixel {x},{y}"));
+        assert!(trace.ends_with(&format!("out c = vec2({x}.5, {y}.5)\n")), "{trace}");
+    }
+}
