@@ -273,7 +273,9 @@ fn multiply_halves(a: u32, b: u32, shift: u32) -> u64 {
 #[inline(always)]
 fn convert(from: Kind, to: Kind, bits: u64) -> u64 {
     const TWO_31: f64 = 2_147_483_648.0;
-    let to_int = |x: f64| u64::from(if x.abs() < TWO_31 { x as i32 as u32 } else { 1 << 31 });
+    // Adding this leaves a whole number in the low bits. Unlike `as`, that becomes vector instructions.
+    const ALIGNER: f64 = 6_755_399_441_055_744.0;
+    let to_int = |x: f64| if x.abs() < TWO_31 { (x.trunc() + ALIGNER).to_bits() & 0xffff_ffff } else { 1 << 31 };
     let value = from.decode(bits);
     let extended = if from == Kind::Int { bits as i32 as u64 } else { bits };
     match (from, to) {

@@ -47,23 +47,24 @@ impl Primitive {
 /// The usual patterns have loops of their own, which become shuffles.
 #[inline(always)]
 pub(super) fn swizzle(source: &[u32; LANES], pattern: [u8; 4]) -> [u32; LANES] {
-    #[inline(always)]
-    fn each_quad(source: &[u32; LANES], pattern: [u8; 4]) -> [u32; LANES] {
-        let mut result = [0; LANES];
-        for lane in 0..LANES {
-            result[lane] = source[lane & !3 | usize::from(pattern[lane % 4] % 4)];
-        }
-        result
+    macro_rules! patterns {
+        ($($usual:tt)*) => {
+            match pattern {
+                $($usual => each_quad(source, |quad| [quad[$usual[0]], quad[$usual[1]], quad[$usual[2]], quad[$usual[3]]]),)*
+                _ => each_quad(source, |quad| pattern.map(|lane| quad[usize::from(lane % 4)])),
+            }
+        };
     }
-    match pattern {
-        [0, 0, 0, 0] => each_quad(source, [0; 4]),
-        [1, 1, 1, 1] => each_quad(source, [1; 4]),
-        [2, 2, 2, 2] => each_quad(source, [2; 4]),
-        [3, 3, 3, 3] => each_quad(source, [3; 4]),
-        [1, 0, 3, 2] => each_quad(source, [1, 0, 3, 2]),
-        [2, 3, 0, 1] => each_quad(source, [2, 3, 0, 1]),
-        _ => each_quad(source, pattern),
+    patterns!([0, 0, 0, 0] [1, 1, 1, 1] [2, 2, 2, 2] [3, 3, 3, 3] [1, 0, 3, 2] [2, 3, 0, 1])
+}
+
+#[inline(always)]
+fn each_quad(source: &[u32; LANES], shuffle: impl Fn(&[u32; 4]) -> [u32; 4]) -> [u32; LANES] {
+    let mut result = [0; LANES];
+    for (to, from) in result.as_chunks_mut().0.iter_mut().zip(source.as_chunks().0) {
+        *to = shuffle(from);
     }
+    result
 }
 
 #[inline(always)]

@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 /// One step of the interpreter. Jumps go to positions in the code.
 #[derive(Clone, Copy)]
 pub(super) enum Instruction {
-    Compute(Primitive, Slot, [Slot; 3]),
+    /// A range of [`Decoded::computations`], which run in a tighter loop than instructions do.
+    Compute(u32, u32),
     Copy {
         to: u32,
         from: u32,
@@ -36,9 +37,13 @@ pub(super) enum Instruction {
     Barrier,
 }
 
+/// A primitive, its result and its operands.
+pub(super) type Computation = (Primitive, Slot, [Slot; 3]);
+
 /// A whole function.
 pub(super) struct Decoded {
     pub code: Vec<Instruction>,
+    pub computations: Vec<Computation>,
     pub registers: u32,
     /// The registers that hold constants, with their words.
     pub constants: Vec<(u32, u32)>,
@@ -55,11 +60,16 @@ impl Decoded {
                 );
             }
         }
-        let mut this = Decoded { code: Vec::with_capacity(plan.steps.len()), registers: assigned, constants };
+        let mut this = Decoded { code: Vec::new(), computations: Vec::new(), registers: assigned, constants };
         let mut positions = vec![0; plan.labels as usize];
         for (index, &step) in plan.steps.iter().enumerate() {
             step.edge().inspect(|&(_, moves)| this.moves(plan, &slots, moves, assigned));
             match step {
+                Step::Inst(value) if let Code::Op(op, kind) = plan.function[value].code => {
+                    let [a, b, c, _] = plan.function[value].args.map(|arg| slots[arg.index()]);
+                    let continues = matches!(plan.steps[..index].last(), Some(Step::Inst(_)));
+                    this.compute((Primitive::new(op, kind), slots[value.index()], [a, b, c]), continues);
+                }
                 Step::Inst(value) => this.code.push(instruction(plan, &slots, value)),
                 Step::Label(label) | Step::Loop(label, _) => positions[label as usize] = this.code.len() as u32,
                 Step::Jump(label, _) if plan.steps.get(index + 1) == Some(&Step::Label(label)) => {}
@@ -76,6 +86,16 @@ impl Decoded {
             }
         }
         this
+    }
+
+    /// It joins the computations before it if it `continues` them, with no label between.
+    fn compute(&mut self, computation: Computation, continues: bool) {
+        let position = self.computations.len() as u32;
+        self.computations.push(computation);
+        match self.code.last_mut() {
+            Some(Instruction::Compute(_, end)) if continues => *end += 1,
+            _ => self.code.push(Instruction::Compute(position, position + 1)),
+        }
     }
 
     /// An edge's moves happen at once, so a source that is also a target is first put aside, from `spare` on.
@@ -95,9 +115,8 @@ impl Decoded {
 
 fn instruction(plan: &Plan, slots: &[Slot], value: Value) -> Instruction {
     let inst = &plan.function[value];
-    let (result, args @ [a, b, c, _]) = (slots[value.index()], inst.args.map(|arg| slots[arg.index()]));
+    let (result, args @ [a, ..]) = (slots[value.index()], inst.args.map(|arg| slots[arg.index()]));
     match inst.code {
-        Code::Op(op, kind) => Instruction::Compute(Primitive::new(op, kind), result, [a, b, c]),
         Code::Lane => Instruction::Lane(result[0]),
         Code::Swizzle(pattern) => Instruction::Swizzle { pattern, to: result[0], from: a[0] },
         Code::Length(memory) | Code::Load(memory, _) | Code::Store(memory, _) | Code::Atomic(memory, ..) => {

@@ -79,7 +79,11 @@ impl Interpreter {
             next += 1;
             let registers = &mut state.registers[..];
             match *instruction {
-                Instruction::Compute(primitive, result, ref args) => primitive.apply(registers, result, args),
+                Instruction::Compute(start, end) => {
+                    for (primitive, result, args) in &self.decoded.computations[start as usize..end as usize] {
+                        primitive.apply(registers, *result, args);
+                    }
+                }
                 Instruction::Copy { to, from } => {
                     let [to, from] = registers.get_disjoint_mut([to as usize, from as usize]).expect("they differ");
                     to.0.iter_mut().zip(&from.0).for_each(|(to, from)| *to = *from);
