@@ -12,6 +12,7 @@ from pathlib import Path
 
 import report
 import shadertoy
+import small_draws
 from measure import Pair, Rig, Void, best_of, run, wall_ms
 from PIL import Image
 
@@ -24,7 +25,9 @@ results: report.Results = defaultdict(list)
 
 def record(work: str, pair: Pair) -> None:
     results[work].append(pair)
-    print(f"{work:32} {pair.name:26} {pair.glisk_ms:9.2f} ms {pair.peer_ms:9.2f} ms {pair.ratio:7.2f}x", file=sys.stderr)
+    print(
+        f"{work:32} {pair.name:26} {pair.glisk_ms:9.2f} ms {pair.peer_ms:9.2f} ms {pair.ratio:7.2f}x", file=sys.stderr
+    )
 
 
 def fragment_set(rig: Rig, backends: list[str]) -> None:
@@ -63,7 +66,9 @@ def against_glslang(rig: Rig, glslang: str, shaders: Iterable[Path]) -> None:
 
 
 def against_naga(folder: Path) -> None:
-    times = json.loads(run("cargo", "run", "-qr", "--manifest-path", BENCH / "naga/Cargo.toml", "--", folder, limit=3600))
+    times = json.loads(
+        run("cargo", "run", "-qr", "--manifest-path", BENCH / "naga/Cargo.toml", "--", folder, limit=3600)
+    )
     record("To SPIR-V, against naga", Pair(f"{times['both_accept']} shaders", times["glisk_ms"], times["naga_ms"]))
 
 
@@ -93,6 +98,8 @@ def compare(args: argparse.Namespace, rig: Rig) -> None:
     for part in (part for part in ("pipeline", "compute", "wide") if part in args.only):
         for script in sorted(BENCH.glob(f"{part}/*.shader_test")):
             record(f"{part.capitalize()} set", rig.script(script))
+    if "wide" in args.only:
+        record("Wide set", rig.script(small_draws.write(rig.scratch)))
     if "glslang" in args.only:
         shaders = sorted(path for path in args.vulkan.rglob("*") if path.suffix in STAGES)
         against_glslang(rig, args.glslang, random.Random(args.seed).sample(shaders, min(args.count, len(shaders))))

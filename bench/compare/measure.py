@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -42,8 +43,13 @@ def run(*command: object, env: dict[str, str] | None = None, limit: float = 120)
 
 
 def wall_ms(*command: object, env: dict[str, str] | None = None) -> float:
+    """`subprocess` would add a millisecond, which is most of what glisk needs for a small job."""
+    words, environment = list(map(str, command)), dict(env or os.environ)
+    silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
     start = time.perf_counter()
-    run(*command, env=env)
+    _, status = os.waitpid(os.posix_spawnp(words[0], words, environment, file_actions=silence), 0)
+    if status:
+        raise Void(f"`{shlex.join(words)}` fails")
     return 1000 * (time.perf_counter() - start)
 
 
@@ -84,7 +90,9 @@ class Rig:
             for prefix in self.mesa_prefixes
         ]
 
-    def fragment(self, shader: Path, size: tuple[int, int], backends: list[str], limit: float) -> tuple[list[Pair], Pair]:
+    def fragment(
+        self, shader: Path, size: tuple[int, int], backends: list[str], limit: float
+    ) -> tuple[list[Pair], Pair]:
         """The time of a frame on each back end, and the time from source text to runnable code on the first."""
         texture, ours, theirs = (self.scratch / f"{name}.png" for name in ("texture", "ours", "theirs"))
         bench = [self.glisk, "bench", shader, "--size", "{}x{}".format(*size), "--time", 1, "--threads", self.threads]

@@ -41,4 +41,8 @@ def chart(results: Results) -> str:
     caption = "Times as fast as the peer: a dot for each file, a bar at the geometric mean"
     parts.append(f'<text x="{LEFT + WIDTH // 2}" y="{bottom + 36}" text-anchor="middle">{caption}</text>')
     size = f'width="{LEFT + WIDTH + 30}" height="{bottom + 46}"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">\n' + "\n".join(parts) + "\n</svg>\n"
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">\n'
+        + "\n".join(parts)
+        + "\n</svg>\n"
+    )
