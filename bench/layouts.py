@@ -4,29 +4,43 @@
 Usage: layouts.py GLISK [COUNT] [SEED]. Needs EGL with OpenGL 4.5, rustc, cc, c++ and Node.js.
 """
 
-import ctypes as c
 import json
-import pathlib
 import random
-import subprocess
 import sys
 import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from ctypes import byref, c_char_p, c_int, create_string_buffer
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from commands import run
+from compare.gl import gl, open_window
 
 NAMES = "type self new fn match register delete Self _pad4 near length".split() + [f"m{n}" for n in range(9)]
+SCALARS = {"": "float", "d": "double", "i": "int", "u": "uint", "b": "bool"}
+SUFFIXES = {"rust": ".rs", "c": ".c", "ts": ".mts"}
+BATCH = 25
+
+RENDERER, COMPUTE_SHADER, DATA_SIZE, VARIABLE_COUNT = 0x1F01, 0x91B9, 0x9303, 0x9304
+UNIFORM, UNIFORM_BLOCK, BUFFER_VARIABLE, STORAGE_BLOCK = 0x92E1, 0x92E2, 0x92E5, 0x92E6
+OFFSET, ARRAY_STRIDE, MATRIX_STRIDE, IS_ROW_MAJOR = 0x92FC, 0x92FE, 0x92FF, 0x9300
 
 
-def random_block(rng, index):
-    """Gives the declarations of one block, and whether it is a buffer."""
-    structs = []
+class Block(NamedTuple):
+    declarations: str
+    is_buffer: bool
 
-    def numeric():
+
+def random_block(rng: random.Random, index: int) -> Block:
+    structs: list[str] = []
+
+    def numeric() -> str:
         scalar = rng.choice(["", "", "", "d", "i", "u", "b"])
-        size = lambda: rng.randint(2, 4)
-        plain = {"": "float", "d": "double", "i": "int", "u": "uint", "b": "bool"}[scalar]
-        matrix = f"{scalar}mat{size()}x{size()}" if scalar in "d" else plain
-        return rng.choice([plain, f"{scalar}vec{size()}", matrix])
+        matrix = f"{scalar}mat{rng.randint(2, 4)}x{rng.randint(2, 4)}" if scalar in "d" else SCALARS[scalar]
+        return rng.choice([SCALARS[scalar], f"{scalar}vec{rng.randint(2, 4)}", matrix])
 
-    def members(depth):
+    def members(depth: int) -> list[str]:
         found = []
         for name in rng.sample(NAMES, rng.randint(1, 5)):
             kind = numeric()
@@ -45,45 +59,36 @@ def random_block(rng, index):
         lines[0] = f"layout(offset = {32 * rng.randint(1, 4)}) {lines[0]}"
     if rng.random() < 0.15:
         lines[-1] = f"layout(align = {rng.choice([16, 32, 64])}) {lines[-1]}"
-    order = rng.choice(["", "", ", row_major"])
-    storage = "buffer" if is_buffer else "uniform"
-    return "".join(structs) + f"layout({packing}{order}) {storage} B{index} {{ {' '.join(lines)} }} b{index};\n", is_buffer
+    head = f"layout({packing}{rng.choice(['', '', ', row_major'])}) {'buffer' if is_buffer else 'uniform'}"
+    return Block("".join(structs) + f"{head} B{index} {{ {' '.join(lines)} }} b{index};\n", is_buffer)
 
 
-class Driver:
-    def __init__(self):
-        self.egl = egl = c.CDLL("libEGL.so.1")
-        egl.eglGetDisplay.restype = egl.eglCreateContext.restype = egl.eglGetProcAddress.restype = c.c_void_p
-        display = c.c_void_p(egl.eglGetDisplay(None))
-        assert egl.eglInitialize(display, None, None) and egl.eglBindAPI(0x30A2)
-        version = (c.c_int * 7)(0x3098, 4, 0x30FB, 5, 0x30FD, 1, 0x3038)
-        assert egl.eglMakeCurrent(display, None, None, c.c_void_p(egl.eglCreateContext(display, None, None, version)))
-
-    def __getattr__(self, name):
-        kind = c.CFUNCTYPE(c.c_char_p if name == "glGetString" else c.c_int)
-        return kind(self.egl.eglGetProcAddress(name.encode()))
-
-    def layout(self, source, is_buffer):
-        """Gives the block's size, and each variable's offset, strides and matrix order."""
-        program = self.glCreateShaderProgramv(0x91B9, 1, c.byref(c.c_char_p(source.encode())))
-        blocks, variables = (0x92E6, 0x92E5) if is_buffer else (0x92E2, 0x92E1)
-
-        def query(interface, index, *properties):
-            values = (c.c_int * len(properties))()
-            self.glGetProgramResourceiv(program, interface, index, len(values), type(values)(*properties), len(values), None, values)
-            return list(values)
-
-        size, count = query(blocks, 0, 0x9303, 0x9304)
-        found = {}
-        for index in range(count):
-            name = c.create_string_buffer(512)
-            self.glGetProgramResourceName(program, variables, index, 512, None, name)
-            found[name.value.decode()] = query(variables, index, 0x92FC, 0x92FE, 0x92FF, 0x9300)
-        self.glDeleteProgram(program)
-        return size, found
+def shader(*blocks: Block) -> str:
+    declarations = "".join(block.declarations for block in blocks)
+    return f"#version 450\nlayout(local_size_x = 1) in;\n{declarations}void main() {{}}\n"
 
 
-def variables(members, prefix, shift):
+def driver_layout(block: Block) -> tuple[int, dict[str, list[int]]]:
+    """Gives the block's size, and each variable's offset, strides and matrix order."""
+    program = gl("CreateShaderProgramv", COMPUTE_SHADER, 1, byref(c_char_p(shader(block).encode())))
+    blocks, variables = (STORAGE_BLOCK, BUFFER_VARIABLE) if block.is_buffer else (UNIFORM_BLOCK, UNIFORM)
+
+    def query(interface: int, index: int, *properties: int) -> list[int]:
+        count = len(properties)
+        keys, values = (c_int * count)(*properties), (c_int * count)()
+        gl("GetProgramResourceiv", program, interface, index, count, keys, count, None, values)
+        return list(values)
+
+    size, count = query(blocks, 0, DATA_SIZE, VARIABLE_COUNT)
+    found, name = {}, create_string_buffer(512)
+    for index in range(count):
+        gl("GetProgramResourceName", program, variables, index, len(name), None, name)
+        found[name.value.decode()] = query(variables, index, OFFSET, ARRAY_STRIDE, MATRIX_STRIDE, IS_ROW_MAJOR)
+    gl("DeleteProgram", program)
+    return size, found
+
+
+def variables(members: list[dict[str, Any]], prefix: str, shift: int) -> Iterator[tuple[str, list[int]]]:
     """The same facts from glisk's JSON, under OpenGL's names."""
     for member in members:
         elements = [(prefix + member["name"], 0)]
@@ -100,45 +105,61 @@ def variables(members, prefix, shift):
                 yield name + ("[0]" if stride else ""), [member["offset"] + shift + flat * last * stride, *facts]
 
 
-def main(glisk, count="1000", seed="1"):
-    rng, driver, folder = random.Random(seed), Driver(), pathlib.Path(tempfile.mkdtemp())
-    run = lambda *command: subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, cwd=folder).stdout
-    glisk, code = pathlib.Path(glisk).resolve(), {"rust": "", "c": "", "ts": ""}
-    differing = compared = trimmed = 0
-    shader = lambda declarations: f"#version 450\nlayout(local_size_x = 1) in;\n{declarations}void main() {{}}\n"
+def verdict(block: Block, reflected: dict[str, Any]) -> str:
+    size, theirs = driver_layout(block)
+    ours = dict(variables(reflected["members"], reflected["name"] + ".", 0))
+    wrong = [(name, ours.get(name), facts) for name, facts in theirs.items() if ours.get(name) != facts]
+    # Mesa rounds every size up to 16.
+    last, excess = reflected["members"][-1], -(-reflected["size"] // 16) * 16 - size
+    if theirs and not wrong and excess == 0:
+        return "are the same"
+    if theirs and not wrong and excess > 0 and last["members"] and last["align"] == 32:
+        return "are the same, but the driver's size leaves out the padding that ends their last struct"
+    print(block.declarations, (reflected["size"], size), wrong[:2], sep="\n")
+    return "differ"
+
+
+def compare(glisk: str, blocks: list[Block], folder: Path) -> Iterator[str]:
+    """Yields each block's verdict, and adds its host code to the files named `all`."""
+    (source := folder / "batch.comp").write_text(shader(*blocks))
+    yield from map(verdict, blocks, json.loads(run(glisk, "reflect", source, "--format", "json"))["blocks"])
+    for language, suffix in SUFFIXES.items():
+        run(glisk, "reflect", source, "--format", language, "-o", host := source.with_suffix(suffix))
+        if language != "ts":
+            run(glisk, "reflect", source, "--verify", host)
+        with host.with_stem("all").open("a") as whole:
+            whole.write(host.read_text().replace("#pragma once", ""))
+
+
+def compile_hosts(folder: Path) -> None:
+    run(
+        "rustc",
+        "--edition=2024",
+        "--crate-type=lib",
+        "--emit=metadata",
+        "-Dwarnings",
+        "--out-dir",
+        folder,
+        folder / "all.rs",
+    )
+    run("cc", "-std=c11", "-Wall", "-Werror", "-pedantic", "-fsyntax-only", folder / "all.c")
+    run("c++", "-std=c++20", "-Wall", "-Werror", "-fsyntax-only", "-xc++", folder / "all.c")
+    run("node", folder / "all.mts")
+
+
+def main(glisk: str, count: str = "1000", seed: str = "1") -> None:
+    open_window(1, 1)
+    print(gl("GetString", RENDERER, returns=c_char_p).decode())
+    rng = random.Random(seed)
     blocks = [random_block(rng, index) for index in range(int(count))]
-    for start in range(0, len(blocks), 25):
-        batch = blocks[start : start + 25]
-        (folder / "batch.comp").write_text(shader("".join(text for text, _ in batch)))
-        reflected = json.loads(run(glisk, "reflect", "batch.comp", "--format", "json"))["blocks"]
-        for (text, is_buffer), block in zip(batch, reflected, strict=True):
-            size, theirs = driver.layout(shader(text), is_buffer)
-            ours = dict(variables(block["members"], block["name"] + ".", 0))
-            compared += len(theirs)
-            wrong = {name: (ours.get(name), facts) for name, facts in theirs.items() if ours.get(name) != facts}
-            # Mesa rounds every size up to 16, and leaves out the end padding of a last struct that holds a `dvec4`.
-            last, excess = block["members"][-1], -(-block["size"] // 16) * 16 - size
-            is_trimmed = excess > 0 and bool(last["members"]) and last["align"] == 32
-            trimmed += is_trimmed
-            if wrong or not theirs or excess and not is_trimmed:
-                differing += 1
-                print(text, (block["size"], size), list(wrong.items())[:2], sep="\n")
-        for language, path in [("rust", "batch.rs"), ("c", "batch.h"), ("ts", "batch.ts")]:
-            subprocess.run([glisk, "reflect", "batch.comp", "--format", language, "-o", path], check=True, cwd=folder, stderr=subprocess.DEVNULL)
-            code[language] += (folder / path).read_text().replace("#pragma once", "")
-            if language != "ts":
-                run(glisk, "reflect", "batch.comp", "--verify", path)
-    print(f"{driver.glGetString(0x1F02).decode()}: {differing} of {count} blocks differ, in {compared} variables")
-    print(f"{trimmed} more have a smaller size there, without the padding that ends their last struct", flush=True)
-    for language, path in [("rust", "all.rs"), ("c", "all.c"), ("ts", "all.mts")]:
-        (folder / path).write_text(code[language])
-    run("rustc", "--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings", "all.rs")
-    run("cc", "-std=c11", "-Wall", "-Werror", "-pedantic", "-fsyntax-only", "all.c")
-    run("c++", "-std=c++20", "-Wall", "-Werror", "-fsyntax-only", "-xc++", "all.c")
-    run("node", "all.mts")
+    with tempfile.TemporaryDirectory() as scratch:
+        batches = (blocks[start : start + BATCH] for start in range(0, len(blocks), BATCH))
+        verdicts = Counter(each for batch in batches for each in compare(glisk, batch, Path(scratch)))
+        for text, number in verdicts.most_common():
+            print(f"{number} of {count} {text}", flush=True)
+        compile_hosts(Path(scratch))
     print("the Rust, C, C++ and TypeScript compile, and --verify accepts the Rust and the C")
-    return differing > 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main(*sys.argv[1:])

@@ -10,12 +10,15 @@ from SPIR-V, so each program goes back through spirv-cross. One that fails that 
 
 import collections
 import contextlib
-import pathlib
 import random
 import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from commands import Failure, run
 
 SUFFIXES = {
     "vertex shader": "vert",
@@ -31,24 +34,14 @@ LEGACY = re.compile(
     r"\b(gl_(\w*Color(?<!FragColor)\w*|\w*Matrix\w*|TexCoord|MultiTexCoord[1-7]|Normal\w*|Fog\w*|Light\w*|Clip(Vertex|Plane)"
     r"|\w*Material|Point|DepthRange|NumSamples)|ftransform|subroutine)\b"
 )
-VARIANT = re.compile(r"[biud]?(vec|mat)[\dx]+|float|double|u?int|bool|(high|medium|low)p|\d+|(?<=_)[xyzwrgbastpq]{1,4}(?=_)")
+VARIANT = re.compile(
+    r"[biud]?(vec|mat)[\dx]+|float|double|u?int|bool|(high|medium|low)p|\d+|(?<=_)[xyzwrgbastpq]{1,4}(?=_)"
+)
 
 
-class Failure(Exception):
-    pass
-
-
-def run(*command):
-    outcome = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
-    if outcome.returncode:
-        reasons = [line for line in outcome.stdout.splitlines() if re.search("error|fail|probe|exception|cannot", line, re.I)]
-        raise Failure(f"{pathlib.Path(command[0]).name}: {reasons[0] if reasons else outcome.stdout[-200:]}")
-    return outcome.stdout
-
-
-def choose(count, folders):
+def choose(count: int, folders: Iterable[str]) -> list[Path]:
     families = collections.defaultdict(list)
-    for path in sorted(path for folder in folders for path in pathlib.Path(folder).rglob("*.shader_test")):
+    for path in sorted(path for folder in folders for path in Path(folder).rglob("*.shader_test")):
         if not LEGACY.search(path.read_text("latin-1")):
             families[path.parent, re.sub(r"[\W_]+", "-", VARIANT.sub("", path.stem))].append(path)
     rng = random.Random(1)
@@ -58,16 +51,19 @@ def choose(count, folders):
 class Program:
     """A script, with its shaders compiled and validated."""
 
-    def __init__(self, glisk, path, scratch):
+    def __init__(self, glisk: str, path: Path, scratch: Path) -> None:
         text = path.read_text("latin-1")
-        is_es, major, minor = re.search(r"^\s*GLSL (ES )?>= (\d)\.(\d+)", text, re.M).groups()
+        is_es, major, minor = re.findall(r"^\s*GLSL (ES )?>= (\d)\.(\d+)", text, re.M)[0]
         version = f"#version {major}{minor:0<2}{' es' if is_es and major == '3' else ''}\n"
         passthrough = f"[vertex shader]\n{version if is_es else '#version 150'}\n{PASSTHROUGH}"
-        parts = re.split(r"^\[([a-z ]+)\].*\n", text.replace("[vertex shader passthrough]", passthrough), flags=re.M)[1:]
+        parts = re.split(r"^\[([a-z ]+)\].*\n", text.replace("[vertex shader passthrough]", passthrough), flags=re.M)[
+            1:
+        ]
         sections = list(zip(parts[::2], parts[1::2]))
         self.sections = {name: body for name, body in sections if name not in SUFFIXES}
         self.require = "GLSL >= 4.50" if is_es else self.sections["require"]
-        self.modules, files = {}, []
+        self.modules: dict[str, str] = {}
+        files = []
         for index, (name, code) in enumerate(sections):
             if name in SUFFIXES:
                 files.append(scratch / f"{index}.{SUFFIXES[name]}")
@@ -77,29 +73,46 @@ class Program:
         for module in self.modules.values():
             run("spirv-val", "--target-env", "opengl4.5", module)
 
-    def through_spirv_cross(self):
-        shaders = {name: run("spirv-cross", "--version", "450", "--no-es", module) for name, module in self.modules.items()}
+    def through_spirv_cross(self) -> str:
+        shaders = {
+            name: run("spirv-cross", "--version", "450", "--no-es", module) for name, module in self.modules.items()
+        }
         shaders = {name: restore_names(name, code) for name, code in shaders.items()}
-        return join({"require": self.require}, shaders, {name: body for name, body in self.sections.items() if name != "require"})
+        return join(
+            {"require": self.require},
+            shaders,
+            {name: body for name, body in self.sections.items() if name != "require"},
+        )
 
-    def directly(self):
+    def directly(self) -> str:
         shaders = {f"{name} spirv": run("spirv-dis", module) for name, module in self.modules.items()}
-        locations = lambda text: dict(re.findall(r"OpDecorate %(\w+) Location (\d+)", text))
         uniforms, attributes = locations("".join(shaders.values())), locations(shaders.get("vertex shader spirv", ""))
-        number = lambda known, name, index: str(int(known[name]) + int(index or 0)) if name in known else name
-        test = re.sub(r"^(uniform \w+\s+)(\w+)(?:\[(\d+)\])?", lambda m: m[1] + number(uniforms, m[2], m[3]), self.sections["test"], flags=re.M)
+        test = re.sub(
+            r"^(uniform \w+\s+)(\w+)(?:\[(\d+)\])?",
+            lambda m: m[1] + number(uniforms, m[2], m[3]),
+            self.sections["test"],
+            flags=re.M,
+        )
         rest = {"test": test}
         if data := self.sections.get("vertex data"):
-            rest = {"vertex data": re.sub(r"(?<![\w/])(\w+)(?=/)", lambda m: number(attributes, m[1], 0), data)} | rest
+            rest = {"vertex data": re.sub(r"(?<![\w/])(\w+)(?=/)", lambda m: number(attributes, m[1]), data)} | rest
         size = "".join(re.findall(r"^SIZE .*\n", self.require, re.M))
         return join({"require": f"SPIRV ONLY\nGL >= 4.5\nGLSL >= 4.50\n{size}"}, shaders, rest)
 
 
-def join(*groups):
+def locations(assembly: str) -> dict[str, str]:
+    return dict(re.findall(r"OpDecorate %(\w+) Location (\d+)", assembly))
+
+
+def number(known: dict[str, str], name: str, index: str | None = None) -> str:
+    return str(int(known[name]) + int(index or 0)) if name in known else name
+
+
+def join(*groups: dict[str, str]) -> str:
     return "".join(f"[{name}]\n{body}\n" for sections in groups for name, body in sections.items())
 
 
-def restore_names(stage, code):
+def restore_names(stage: str, code: str) -> str:
     """The runner chooses the locations of attributes, and knows no name for a block that had none."""
     code = re.sub(r"\w*gl_MultiTexCoord0\b", "piglit_texcoord", re.sub(r"\w*gl_Vertex\b", "piglit_vertex", code))
     for instance in re.findall(r"^\} (_\d+);", code, re.M):
@@ -107,7 +120,7 @@ def restore_names(stage, code):
     return re.sub(r"layout\(location = \d+\) in ", "in ", code) if stage == "vertex shader" else code
 
 
-def attempt(glisk, path, route, scratch):
+def attempt(glisk: str, path: Path, route: Callable[[Program], str], scratch: Path) -> str | None:
     """Says why the program fails, if it does."""
     try:
         (script := scratch / "alone.shader_test").write_text(route(Program(glisk, path, scratch)))
@@ -117,18 +130,20 @@ def attempt(glisk, path, route, scratch):
         return str(failure)
 
 
-def passing(glisk, paths, scratch):
+def passing(glisk: str, paths: list[Path], scratch: Path) -> set[Path]:
     """Starting the driver takes longer than a test, so most are settled together."""
     scripts = []
     for index, path in enumerate(paths):
         with contextlib.suppress(Failure):
             (script := scratch / f"{index}.shader_test").write_text(Program(glisk, path, scratch).through_spirv_cross())
             scripts.append(script)
-    output = subprocess.run(["shader_runner", *scripts, *RUNNER_FLAGS], capture_output=True, text=True, errors="replace")
+    output = subprocess.run(
+        ["shader_runner", *scripts, *RUNNER_FLAGS], capture_output=True, text=True, errors="replace"
+    )
     return {paths[int(index)] for index in re.findall(r'"subtest": \{"(\d+)" : "pass"', output.stdout)}
 
 
-def outcomes(glisk, paths, scratch):
+def outcomes(glisk: str, paths: list[Path], scratch: Path) -> Iterator[tuple[Path, str]]:
     for batch in (paths[start : start + 50] for start in range(0, len(paths), 50)):
         passed = passing(glisk, batch, scratch)
         for path in batch:
@@ -141,12 +156,15 @@ def outcomes(glisk, paths, scratch):
                 yield path, "fail"
 
 
-def main(glisk, count, *folders):
+def main(glisk: str, count: str, *folders: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        results = dict(outcomes(glisk, choose(int(count), folders), pathlib.Path(scratch)))
+        results = dict(outcomes(glisk, choose(int(count), folders), Path(scratch)))
     texts = [path.read_text("latin-1") for path, result in results.items() if result != "fail"]
     print(f"{len(results)} programs:", dict(collections.Counter(results.values())))
-    print("stages of those that pass:", {suffix: sum(f"[{name}" in text for text in texts) for name, suffix in SUFFIXES.items()})
+    print(
+        "stages of those that pass:",
+        {suffix: sum(f"[{name}" in text for text in texts) for name, suffix in SUFFIXES.items()},
+    )
 
 
 if __name__ == "__main__":
