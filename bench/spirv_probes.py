@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs `.shader_test` programs on an OpenGL driver from glisk's SPIR-V, and lists those that fail their probes.
 
-Usage: spirv_probes.py GLISK COUNT FOLDER... Needs SPIRV-Tools, spirv-cross and piglit's shader_runner on the PATH.
+Usage: spirv_probes.py GLISK COUNT FOLDER... Needs SPIRV-Tools (val, dis, as), spirv-cross and piglit's shader_runner on the PATH.
 
 It leaves out programs with legacy state or subroutines, which SPIR-V lacks, and groups those whose names differ only
 in types and numbers. It takes one each from COUNT random groups. The scripts set values by name, which a driver drops
@@ -28,7 +28,11 @@ SUFFIXES = {
     "fragment shader": "frag",
     "compute shader": "comp",
 }
-PASSTHROUGH = "in vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }\n"
+PASSTHROUGH = """#if __VERSION__ == 100
+#define in attribute
+#endif
+in vec4 piglit_vertex; void main() { gl_Position = piglit_vertex; }
+"""
 RUNNER_FLAGS = ["-auto", "-fbo", "-ignore-missing-uniforms", "-report-subtests"]
 LEGACY = re.compile(
     r"\b(gl_(\w*Color(?<!FragColor)\w*|\w*Matrix\w*|TexCoord|MultiTexCoord[1-7]|Normal\w*|Fog\w*|Light\w*|Clip(Vertex|Plane)"
@@ -61,7 +65,8 @@ class Program:
         ]
         sections = list(zip(parts[::2], parts[1::2]))
         self.sections = {name: body for name, body in sections if name not in SUFFIXES}
-        self.require = "GLSL >= 4.50" if is_es else self.sections["require"]
+        self.size = "".join(re.findall(r"^SIZE .*\n", self.sections["require"], re.M))
+        self.require = f"GLSL >= 4.50\n{self.size}" if is_es else self.sections["require"]
         self.modules: dict[str, str] = {}
         files = []
         for index, (name, code) in enumerate(sections):
@@ -77,7 +82,7 @@ class Program:
         shaders = {
             name: run("spirv-cross", "--version", "450", "--no-es", module) for name, module in self.modules.items()
         }
-        shaders = {name: restore_names(name, code) for name, code in shaders.items()}
+        shaders = {name: restore_names(name, restore_counters(code)) for name, code in shaders.items()}
         return join(
             {"require": self.require},
             shaders,
@@ -96,8 +101,7 @@ class Program:
         rest = {"test": test}
         if data := self.sections.get("vertex data"):
             rest = {"vertex data": re.sub(r"(?<![\w/])(\w+)(?=/)", lambda m: number(attributes, m[1]), data)} | rest
-        size = "".join(re.findall(r"^SIZE .*\n", self.require, re.M))
-        return join({"require": f"SPIRV ONLY\nGL >= 4.5\nGLSL >= 4.50\n{size}"}, shaders, rest)
+        return join({"require": f"SPIRV ONLY\nGL >= 4.5\nGLSL >= 4.50\n{self.size}"}, shaders, rest)
 
 
 def locations(assembly: str) -> dict[str, str]:
@@ -110,6 +114,16 @@ def number(known: dict[str, str], name: str, index: str | None = None) -> str:
 
 def join(*groups: dict[str, str]) -> str:
     return "".join(f"[{name}]\n{body}\n" for sections in groups for name, body in sections.items())
+
+
+def restore_counters(code: str) -> str:
+    """spirv-cross writes an atomic counter as a plain variable."""
+    declaration = r"(layout\(binding = \d+, offset = \d+\)) uint (\w+)"
+    for _, name in re.findall(declaration, code):
+        code, uses = re.subn(rf"\batomic(?!Counter)(\w+)\(({name})\b", r"atomicCounter\1ARB(\2", code)
+        if uses:
+            code = code.replace("\n", "\n#extension GL_ARB_shader_atomic_counter_ops : require\n", 1)
+    return re.sub(declaration, r"\1 uniform atomic_uint \2", code)
 
 
 def restore_names(stage: str, code: str) -> str:

@@ -27,6 +27,9 @@ macro_rules! extensions {
             pub fn from_name(name: &str) -> Option<Self> {
                 match name.strip_prefix("GL_")? {
                     $(stringify!($name) => Some(Self::$name),)*
+                    // These only allow what glisk always does: subgroup functions on the types that are enabled.
+                    name if let Some("int8" | "int16" | "int64" | "float16") =
+                        name.strip_prefix("EXT_shader_subgroup_extended_types_") => Some(Self::KHR_shader_subgroup_basic),
                     _ => None,
                 }
             }

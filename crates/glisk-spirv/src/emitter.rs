@@ -56,6 +56,8 @@ pub struct Emitter<'a> {
     /// The global variables that the entry point lists.
     pub interface: Vec<Id>,
     pub nonuniform: FxHashSet<Id>,
+    /// For each result of a sampler constructor, its block and its operands.
+    pub combined: FxHashMap<Id, (Option<Id>, Ids)>,
     /// The last result that was marked as `mediump`.
     pub last_relaxed: Id,
     /// Whether anything is `precise`, in which case no arithmetic may be fused.
@@ -101,6 +103,7 @@ impl<'a> Emitter<'a> {
             builtins: Vec::new(),
             interface: Vec::with_capacity(16),
             nonuniform: FxHashSet::default(),
+            combined: FxHashMap::default(),
             last_relaxed: 0,
             precise: qualifiers.chain(module.functions.items().iter().map(|it| &it.qualifiers)).any(|it| it.precise),
             functions: FxHashMap::default(),

@@ -166,7 +166,12 @@ impl Emitter<'_> {
                 Passing::Handle => {
                     let place = self.place(arg);
                     forms.push(place.form);
-                    self.address(&place)
+                    match self.address(&place) {
+                        element if element != place.base && place.class == StorageClass::Private => {
+                            self.refuse("a ray query in an array cannot be the argument of your own function")
+                        }
+                        pointer => pointer,
+                    }
                 }
                 Passing::Copy(direction) => {
                     let place = self.place(arg);

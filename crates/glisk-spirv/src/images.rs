@@ -130,9 +130,20 @@ impl Emitter<'_> {
         if self.stored(Type::from_opaque(handle.opaque), handle.form) == self.image_type(handle.opaque, handle.form) {
             return handle.id;
         }
-        let ty = self.image_type(handle.opaque, handle.form);
-        let id = self.op_with(Op::Image, ty, &[handle.id]);
-        self.diverge(id, self.nonuniform.contains(&handle.id))
+        let (ty, sampled) = (self.image_type(handle.opaque, handle.form), self.sampled_image(handle));
+        let id = self.op_with(Op::Image, ty, &[sampled]);
+        self.diverge(id, self.nonuniform.contains(&sampled))
+    }
+
+    /// `OpSampledImage` must be in the block that uses it, so it is repeated if a later argument has branched.
+    fn sampled_image(&mut self, handle: Handle) -> Id {
+        match self.combined.get(&handle.id).filter(|(block, _)| *block != self.frame.block).cloned() {
+            Some((_, parts)) => {
+                let id = self.op(Op::SampledImage, Type::from_opaque(handle.opaque), &parts);
+                self.diverge(id, self.nonuniform.contains(&handle.id))
+            }
+            None => handle.id,
+        }
     }
 
     /// `sampler2D(texture, sampler)`
@@ -142,7 +153,9 @@ impl Emitter<'_> {
             return parts[0];
         }
         let id = self.op(Op::SampledImage, ty, &parts);
-        self.diverge(id, parts.iter().any(|part| self.nonuniform.contains(part)))
+        self.diverge(id, parts.iter().any(|part| self.nonuniform.contains(part)));
+        self.combined.insert(id, (self.frame.block, parts));
+        id
     }
 
     /// From SPIR-V 1.6 on, a texel buffer cannot have a sampler.
@@ -154,7 +167,7 @@ impl Emitter<'_> {
         self.out.require(Capability::ImageQuery);
         let handle = self.handle(args[0]);
         let rest = self.values(&args[1..]);
-        let first = if function == Builtin::QueryLod { handle.id } else { self.image(handle) };
+        let first = if function == Builtin::QueryLod { self.sampled_image(handle) } else { self.image(handle) };
         let op = match function {
             Builtin::Size if rest.is_empty() => Op::ImageQuerySize,
             Builtin::Size => Op::ImageQuerySizeLod,
@@ -218,9 +231,7 @@ impl Emitter<'_> {
         let [clamp, texel] = [clamped, sparse].map(|present| if present { rest.next() } else { None });
         (named.bias, named.component) = (named.bias.and(rest.clone().next()), named.component.and(rest.next()));
 
-        let first = if lookup.access == Access::Fetch { self.image(handle) } else { handle.id };
-        let mut operands = Ids::from([first]);
-        operands.extend(self.coordinate(lookup, handle.texture, &named));
+        let mut operands = self.coordinate(lookup, handle.texture, &named);
         let gathers = lookup.access == Access::Gather;
         if gathers && named.reference.is_none() {
             operands
@@ -229,6 +240,8 @@ impl Emitter<'_> {
         let extras = self.extras(lookup, &named, clamp);
         let explicit = extras.mask & (ImageOperands::LOD | ImageOperands::GRAD).bits() != 0;
         extras.append_to(&mut operands);
+        operands
+            .insert(0, if lookup.access == Access::Fetch { self.image(handle) } else { self.sampled_image(handle) });
         let result =
             if handle.texture.shadow && !gathers { Type::FLOAT } else { Type::vector(handle.texture.scalar, 4) };
         let value = self.fetch(instruction(lookup, handle.texture.shadow, explicit), result, &operands, texel);

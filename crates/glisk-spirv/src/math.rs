@@ -146,6 +146,7 @@ impl Emitter<'_> {
                 }
                 id
             }
+            (Dot | Mod | OuterProduct, Some(Way::Core(op))) => self.arithmetic(op, ty, &values),
             (_, Some(Way::Core(op))) => self.op(op, ty, &values),
             // The noise functions give 0.
             (_, None) => self.number(ty, 0.0),

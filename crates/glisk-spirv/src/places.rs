@@ -217,7 +217,15 @@ impl Emitter<'_> {
         [MemoryAccess::ALIGNED.bits(), align.max(natural)].into()
     }
 
+    /// The capabilities for storage alone do not let narrow numbers be copied inside a struct or an array.
+    fn require_whole(&mut self, place: &Place) {
+        if place.ty.numeric().is_none() {
+            self.require_storage(place.ty, StorageClass::Function, false);
+        }
+    }
+
     pub fn load(&mut self, place: &Place) -> Id {
+        self.require_whole(place);
         let (pointer, ty, id) = (self.address(place), self.stored(place.ty, place.form), self.out.id());
         let rest = self.memory_operands(place);
         self.out.code.add_parts(Op::Load, &[ty, id, pointer], &rest);
@@ -231,6 +239,7 @@ impl Emitter<'_> {
     }
 
     pub fn store(&mut self, place: &Place, value: Id) {
+        self.require_whole(place);
         let Some((component, _)) = self.types.indexed(place.ty).filter(|_| !place.swizzle.is_empty()) else {
             let (value, pointer) = (self.reform(value, place.ty, Form::Plain, place.form), self.address(place));
             let rest = self.memory_operands(place);

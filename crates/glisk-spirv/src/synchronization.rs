@@ -152,7 +152,18 @@ impl Emitter<'_> {
         };
         self.use_subgroups(capability);
         let mut operands = Ids::from([self.uint(Scope::Subgroup as u32)]);
-        operands.extend(self.values(args));
+        match (operation, args) {
+            (Broadcast | QuadBroadcast, &[value, lane]) if self.out.minor < 5 => {
+                operands.push(self.expr(value));
+                operands.push(match self.module.value(lane) {
+                    Some(_) => self.constant_expr(lane),
+                    None => {
+                        self.refuse("a broadcast from a variable invocation needs `--target-env vulkan1.2` or later")
+                    }
+                });
+            }
+            _ => operands.extend(self.values(args)),
+        }
         match operation {
             BallotBitCount => operands.insert(1, GroupOperation::Reduce as u32),
             BallotInclusiveBitCount => operands.insert(1, GroupOperation::InclusiveScan as u32),

@@ -34,11 +34,20 @@ pub struct Verdict {
     pub difference: Option<Diagnostic>,
 }
 
+/// What the sources cannot say.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// Whether the host transposes its matrices where it must.
+    pub any_order: bool,
+    /// Pairs of a name in the shader and the host's name for the same struct.
+    pub host_names: &'a [(String, String)],
+}
+
 /// Compares each block with the struct of the same name in `host`, which was parsed from `file`. Where the host has
-/// none for a block, it looks for the structs inside the block. With `any_order`, matrices may be transposed.
-pub fn verify(blocks: &[Block], host: &HostFile, file: &File, any_order: bool) -> Result<Vec<Verdict>, Unknown> {
+/// none for a block, it looks for the structs inside the block.
+pub fn verify(blocks: &[Block], host: &HostFile, file: &File, options: Options) -> Result<Vec<Verdict>, Unknown> {
     let mut verifier =
-        Verifier { placer: Placer { file: host, known: HashMap::new() }, file, any_order, verdicts: Vec::new() };
+        Verifier { placer: Placer { file: host, known: HashMap::new() }, file, options, verdicts: Vec::new() };
     for block in blocks {
         // A uniform buffer must be as large as its block. Other blocks need no padding at their end.
         let size = if block.kind == BlockKind::Uniform { Size::AtLeast } else { Size::Any };
@@ -57,16 +66,17 @@ enum Size {
 struct Verifier<'a> {
     placer: Placer<'a>,
     file: &'a File,
-    any_order: bool,
+    options: Options<'a>,
     verdicts: Vec<Verdict>,
 }
 
 impl Verifier<'_> {
     fn compare(&mut self, name: &str, members: &[Member], [start, size]: [u32; 2], rule: Size) -> Result<(), Unknown> {
         let host = self.placer.file;
+        let wanted = self.options.host_names.iter().find(|(own, _)| own == name).map_or(name, |(_, theirs)| theirs);
         let alike =
-            || host.types.iter().filter(|(other, _)| plain(other) == plain(name)).min_by_key(|(other, _)| *other);
-        let Some((host_name, definition)) = host.types.get_key_value(name).or_else(alike) else {
+            || host.types.iter().filter(|(other, _)| plain(other) == plain(wanted)).min_by_key(|(other, _)| *other);
+        let Some((host_name, definition)) = host.types.get_key_value(wanted).or_else(alike) else {
             return members.iter().filter(|member| member.numeric.is_none()).try_for_each(|member| {
                 let rule = if member.dimensions.is_empty() { Size::Any } else { Size::Stride };
                 self.compare(member.element_type(), &member.members, [member.offset, member.element_size()], rule)
@@ -74,7 +84,7 @@ impl Verifier<'_> {
         };
         let placed = self.placer.place(definition, &(0..0), 0)?;
         let at = if let Parts::Struct { at, .. } = &placed.parts { at } else { &(0..0) };
-        let pair = Pair { path: name, at, span: Span::NONE, any_order: self.any_order };
+        let pair = Pair { path: name, at, span: Span::NONE, any_order: self.options.any_order };
         let outcome = pair.members(members, start, &placed).and_then(|()| match rule {
             Size::AtLeast if placed.size < size.into() => pair.agree("size", placed.size, size),
             Size::Stride => pair.agree("array stride", placed.size, size),

@@ -155,6 +155,25 @@ fn a_specialization_constant_is_not_folded() {
 }
 
 #[test]
+fn a_sampler_is_constructed_in_the_block_that_uses_it() {
+    let text = "layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;
+        layout(location = 0) in vec2 v; layout(location = 0) out vec4 o;
+        void main() { o = texture(sampler2D(t, s), v.x > 0 ? sin(v) : v); }";
+    let code = fragment(text).unwrap();
+    let used = code.all(Op::ImageSampleImplicitLod).next().unwrap()[2];
+    let mut block = Vec::from_iter(code.instructions()).into_iter().rev().take_while(|(op, _)| *op != Op::Label);
+    assert!(block.any(|(op, operands)| op == Op::SampledImage && operands[1] == used));
+}
+
+#[test]
+fn a_precise_dot_product_is_not_fused() {
+    let code = fragment(
+        "layout(location = 0) in vec2 v; layout(location = 0) precise out float o; void main() { o = dot(v, v); }",
+    );
+    assert_eq!(code.unwrap().decorations(Decoration::NoContraction).len(), 1);
+}
+
+#[test]
 fn narrow_constants_wrap() {
     let text = "#extension GL_EXT_shader_explicit_arithmetic_types : enable\nlayout(location = 0) out int o; void main() { o = int(uint8_t(200) + uint8_t(100)); }";
     assert_eq!(fragment(text).unwrap().all(Op::Constant).map(|it| it[2]).collect::<Vec<_>>(), [44]);
@@ -166,6 +185,32 @@ fn storage_alone_needs_no_arithmetic_capability() {
     assert!(
         code.has(Capability::StorageBuffer16BitAccess) && !code.has(Capability::Float16) && !code.has(Capability::Int8)
     );
+}
+
+#[test]
+fn copying_a_struct_of_halves_needs_arithmetic() {
+    let text = "#extension GL_EXT_shader_16bit_storage : require
+        struct S { float16_t h; }; layout(binding = 0) buffer B { S a, b; }; void main() { a = b; }";
+    assert!(fragment(text).unwrap().has(Capability::Float16));
+}
+
+#[test]
+fn a_broadcast_is_from_a_constant_before_vulkan_1_2() {
+    let broadcast = |lane: &str, minor| {
+        let text = format!(
+            "#version 450\n#extension GL_KHR_shader_subgroup_ballot : require
+            #extension GL_EXT_shader_subgroup_extended_types_int16 : require
+            layout(constant_id = 0) const uint K = 1; layout(local_size_x = 8) in; shared uint s;
+            void main() {{ s = subgroupBroadcast(s, {lane}); }}"
+        );
+        compile(Stage::Compute, &text, Environment::Vulkan(minor))
+    };
+    let code = broadcast("K + 1", 1).unwrap();
+    assert_eq!(
+        code.all(Op::GroupNonUniformBroadcast).next().unwrap()[4],
+        code.all(Op::SpecConstantOp).next().unwrap()[1]
+    );
+    assert!(broadcast("s", 1).err().unwrap().contains("vulkan1.2") && broadcast("s", 2).is_ok());
 }
 
 #[test]

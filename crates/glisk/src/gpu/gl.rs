@@ -84,6 +84,7 @@ functions! { Egl "egl":
     Initialize(Handle, *mut i32, *mut i32) -> u32;
     BindAPI(u32) -> u32;
     CreateContext(Handle, Handle, Handle, *const i32) -> Handle;
+    DestroyContext(Handle, Handle) -> u32;
     MakeCurrent(Handle, Handle, Handle, Handle) -> u32;
     QueryString(Handle, i32) -> *const c_char;
 }
@@ -178,7 +179,8 @@ impl Egl {
         devices.chain(has_mesa.then_some((PLATFORM_SURFACELESS, null_mut()))).collect()
     }
 
-    fn make_current(&self, (platform, argument): (u32, Handle)) -> bool {
+    /// Gives the display and a new context on it.
+    fn create_context(&self, (platform, argument): (u32, Handle)) -> Option<(Handle, Handle)> {
         const OPENGL_API: u32 = 0x30A2;
         // Major version 4, minor version 5, the core profile, robust access, and the end of the list. A driver that
         // runs in this process could otherwise follow a shader's wild index into our memory.
@@ -187,17 +189,24 @@ impl Egl {
         unsafe {
             let display = (self.GetPlatformDisplayEXT)(platform, argument, null());
             if (self.Initialize)(display, null_mut(), null_mut()) == 0 || (self.BindAPI)(OPENGL_API) == 0 {
-                return false;
+                return None;
             }
             let context = (self.CreateContext)(display, null_mut(), null_mut(), ATTRIBUTES.as_ptr());
-            !context.is_null() && (self.MakeCurrent)(display, null_mut(), null_mut(), context) != 0
+            (!context.is_null()).then_some((display, context))
         }
     }
 }
 
-impl Gl {
-    /// Makes a context current on this thread. It lasts as long as the process.
-    pub fn open() -> Result<Gl, String> {
+/// A context, which is destroyed with this.
+pub struct Context {
+    egl: Egl,
+    display: Handle,
+    handle: Handle,
+}
+
+impl Context {
+    /// Makes one on the first device that has OpenGL 4.5.
+    pub fn new() -> Result<Context, String> {
         let name = if cfg!(target_os = "linux") { "libEGL.so.1".into() } else { libloading::library_filename("EGL") };
         // SAFETY: the system's EGL is sound to load, this is its function's signature, and it is never unloaded.
         let lookup = unsafe {
@@ -205,12 +214,32 @@ impl Gl {
             *Box::leak(Box::new(library)).get::<Lookup>(c"eglGetProcAddress").map_err(|error| error.to_string())?
         };
         let egl = Egl::load(lookup)?;
-        if !egl.displays().into_iter().any(|display| egl.make_current(display)) {
-            return Err("no device has OpenGL 4.5".into());
-        }
-        Gl::load(lookup)
+        let created = egl.displays().into_iter().find_map(|display| egl.create_context(display));
+        let (display, handle) = created.ok_or("no device has OpenGL 4.5")?;
+        Ok(Context { egl, display, handle })
     }
 
+    /// Sends this thread's OpenGL calls here. In another context, names and offsets would mean something else.
+    pub fn make_current(&self) -> Result<(), String> {
+        // SAFETY: EGL gave these handles, and the context lives as long as `self`.
+        let is_current = unsafe { (self.egl.MakeCurrent)(self.display, null_mut(), null_mut(), self.handle) != 0 };
+        is_current.ok_or_else(|| "its context cannot be made current".into())
+    }
+
+    pub fn functions(&self) -> Result<Gl, String> {
+        self.make_current()?;
+        Gl::load(self.egl.lookup)
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: EGL gave these handles, and waits until the context is no longer current.
+        unsafe { (self.egl.DestroyContext)(self.display, self.handle) };
+    }
+}
+
+impl Gl {
     /// A function that has many variants, such as `glUniform3fv`.
     ///
     /// # Safety

@@ -7,17 +7,19 @@ mod link;
 mod resources;
 
 use std::ffi::CStr;
-use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
 use glisk_engine::{Framebuffer, Topology, Vertices};
 
-use self::gl::Gl;
+use self::gl::{Context, Gl};
 use self::resources::Objects;
 use crate::{Error, Program, Result};
 
-/// A headless OpenGL context, for [`Scene::render_on_gpu`](crate::Scene::render_on_gpu). Make one at a time on a thread.
+/// A headless OpenGL context, for [`Scene::render_on_gpu`](crate::Scene::render_on_gpu).
+///
+/// Making it and drawing with it replace the thread's current EGL context.
 pub struct Gpu {
+    context: Context,
     gl: Gl,
     renderer: String,
     /// Each program so far with the driver's name for it. The clone keeps its address from being used again.
@@ -26,8 +28,6 @@ pub struct Gpu {
     pub link_time: Duration,
     /// The time that it has spent drawing, which leaves out copying textures and pictures.
     pub draw_time: Duration,
-    /// The context is current only on the thread that made it.
-    thread: PhantomData<*const ()>,
 }
 
 fn fault(message: impl std::fmt::Display) -> Error {
@@ -37,7 +37,8 @@ fn fault(message: impl std::fmt::Display) -> Error {
 impl Gpu {
     /// Loads the driver, or says why there is none.
     pub fn new() -> Result<Gpu> {
-        let gl = Gl::open().map_err(|why| {
+        let opened = Context::new().and_then(|context| Ok((context.functions()?, context)));
+        let (gl, context) = opened.map_err(|why| {
             Error::Invalid(format!("there is no OpenGL driver: {why}; the other back ends need none"))
         })?;
         let mut framebuffer = 0;
@@ -50,14 +51,7 @@ impl Gpu {
             let name = (gl.GetString)(gl::RENDERER);
             if name.is_null() { "unnamed".into() } else { CStr::from_ptr(name).to_string_lossy().into() }
         };
-        Ok(Gpu {
-            gl,
-            renderer,
-            programs: Vec::new(),
-            link_time: Duration::ZERO,
-            draw_time: Duration::ZERO,
-            thread: PhantomData,
-        })
+        Ok(Gpu { context, gl, renderer, programs: Vec::new(), link_time: Duration::ZERO, draw_time: Duration::ZERO })
     }
 
     /// What the driver calls the device.
@@ -84,6 +78,7 @@ impl Gpu {
 
     /// One draw of a scene: of indexed vertices with a depth test, or else of the whole screen.
     pub(crate) fn draw(&mut self, program: &Program, vertices: Option<&Vertices>, target: &Framebuffer) -> Result<()> {
+        self.context.make_current().map_err(fault)?;
         let (name, gl) = (self.linked(program)?, &self.gl);
         let Some(color) = target.colors.first().and_then(Option::as_ref) else { return Ok(()) };
         let mut objects = Objects::new(gl);

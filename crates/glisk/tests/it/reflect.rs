@@ -112,6 +112,16 @@ mod verify {
     }
 
     #[test]
+    fn a_struct_may_have_another_name() {
+        let shader = "#version 450\nlayout(std140) uniform UBO { float t; vec3 eye; };";
+        let folder = Folder::with(&[("a.glsl", shader), ("a.cpp", "struct Data { float t; glm::vec3 eye; };")]);
+        folder.fail("reflect a.glsl --verify a.cpp", 2, "--struct BLOCK=STRUCT");
+        folder.fail("reflect a.glsl --verify a.cpp --struct UBO=Data", 1, "typedef struct Data {");
+        folder.fail("reflect a.glsl --verify a.cpp --struct UBO=Dat", 2, "no struct `Dat`");
+        folder.fail("reflect a.glsl --verify a.cpp --struct UB=Data", 2, "no block `UB`");
+    }
+
+    #[test]
     #[rustfmt::skip]
     fn c_and_cpp() {
         check("b.hpp", &[

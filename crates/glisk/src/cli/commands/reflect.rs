@@ -8,6 +8,7 @@ use glisk::{Error, Result};
 use crate::cli::Status;
 use crate::cli::inputs::{Project, SourceArgs, read_shader};
 use crate::cli::output;
+use crate::cli::values::parse_path;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,6 +21,9 @@ pub struct Args {
     /// Checks the structs in this C, C++ or Rust file against the blocks of the same names
     #[arg(long, value_name = "HOST_SOURCE", conflicts_with = "output")]
     verify: Option<PathBuf>,
+    /// For --verify, the host's struct for a block that has another name
+    #[arg(long = "struct", value_name = "BLOCK=STRUCT", requires = "verify", value_parser = parse_path)]
+    host_names: Vec<(String, String)>,
     /// Writes to this file [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
@@ -56,7 +60,7 @@ pub fn run(args: Args) -> Result<Status> {
     output::print_report(&warnings, output::Format::Human);
     if let Some(path) = &args.verify {
         #[cfg(feature = "verify")]
-        return crate::cli::verify::run(path, &shaders, &reflection, warnings, args.message_format());
+        return crate::cli::verify::run(path, &args.host_names, &shaders, &reflection, warnings, args.message_format());
         #[cfg(not(feature = "verify"))]
         return Err(Error::file(path, "this build of glisk lacks the `verify` feature"));
     }
@@ -77,7 +81,7 @@ pub fn run(args: Args) -> Result<Status> {
         ));
     }
     match &args.output {
-        Some(path) if args.files.iter().any(|shader| output::is_same_file(path, shader)) => {
+        Some(path) if warnings.sources.files().iter().any(|read| output::is_same_file(path, read.name.as_ref())) => {
             return Err(Error::file(path, "the output would replace this shader"));
         }
         Some(path) => super::compile::write(path, text.as_bytes())?,
