@@ -186,7 +186,9 @@ impl Dialect {
             Diagnostic::error(&rules::UNAVAILABLE, span, format!("{what} is not available in {version}"));
         let (first, suffix) = if version.is_es() { (gate.es, " es") } else { (gate.desktop, "") };
         let newer = (first != NO).then(|| format!("use `#version {first}{suffix}` or later"));
-        let extension = Extension::ALL.iter().find(|e| gate.extensions & e.bit() != 0 && e.exists_in(version));
+        // Others give what this one does only along with their own subject.
+        let mut extensions = [Extension::ARB_shading_language_420pack].iter().chain(Extension::ALL);
+        let extension = extensions.find(|e| gate.extensions & e.bit() != 0 && e.exists_in(version));
         let enable = extension.map(|extension| match extension {
             Extension::KHR_vulkan_glsl => "it is for Vulkan: use `--target vulkan`".into(),
             _ => format!("add `#extension {} : enable`", extension.name()),

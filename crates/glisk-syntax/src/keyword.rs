@@ -180,7 +180,12 @@ pub(crate) fn resolve_inactive(
             Kind::Ident if !version.at_least(keyword.reserved.0, keyword.reserved.1) => continue,
             Kind::Ident => {
                 let message = format!("`{name}` is a reserved word in {version}");
-                errors.push(Diagnostic::error(&rules::RESERVED_WORD, token.span, message));
+                errors.push_mut(Diagnostic::error(&rules::RESERVED_WORD, token.span, message)).help(match name {
+                    "unsigned" => "the unsigned integer type is `uint`",
+                    "static" | "inline" | "extern" => "remove it, or if it is a name, choose another",
+                    "half" => "write `mediump float`, or if it is a name, choose another",
+                    _ => "choose another name",
+                });
             }
             _ => errors.push(keyword.unavailable(name, token, version, has_extension)),
         }

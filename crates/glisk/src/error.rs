@@ -15,7 +15,7 @@ pub enum Error {
     /// The request is at fault, as with an unknown uniform.
     #[error("{0}")]
     Invalid(String),
-    /// The shader uses a sampler, an image or a block that was given nothing.
+    /// The shader uses a sampler, an image, a block or an attribute that was given nothing.
     #[error("the {kind} `{name}` is used but has no {}; the shader has {}", kind.contents(), list(all))]
     Unbound {
         /// Which of those it is.
@@ -35,7 +35,7 @@ pub enum Error {
     },
 }
 
-/// Something that a shader reaches memory through.
+/// Something through which a shader is given data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resource {
     /// A sampler uniform.
@@ -44,17 +44,19 @@ pub enum Resource {
     Image,
     /// A uniform or storage block.
     Block,
+    /// An input of the vertex shader.
+    Attribute,
 }
 
 impl Resource {
     fn contents(self) -> &'static str {
-        if self == Resource::Block { "buffer" } else { "texture" }
+        ["texture", "texture", "buffer", "values"][self as usize]
     }
 }
 
 impl std::fmt::Display for Resource {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(["sampler", "image", "block"][*self as usize])
+        f.write_str(["sampler", "image", "block", "attribute"][*self as usize])
     }
 }
 

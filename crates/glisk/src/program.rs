@@ -1,14 +1,13 @@
 //! A linked program with everything that it reads and writes, by name.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-
 use std::sync::Arc;
 
 use glisk_debug::precision::{self, Declaration};
 use glisk_debug::{Invocation, Probe, Sanitizer, Scope};
 use glisk_engine::{self as engine, Bindings, Buffer, BufferRange, Device, DrawState, Framebuffer, Placement};
 use glisk_engine::{Sampler, Texture, Vertices};
-use glisk_sema::{Block, Opaque, Type};
+use glisk_sema::{Block, Opaque, Port, Type, Types};
 use glisk_syntax::Diagnostic;
 
 use crate::report::run_rules;
@@ -114,9 +113,25 @@ impl Program {
         all
     }
 
+    /// What to offer for a `name` that is unknown: the parts of the uniform that it starts with, or else all uniforms.
+    pub fn names_like(&self, name: &str) -> Vec<String> {
+        let (all, mut parts) = (self.uniforms(), Vec::new());
+        let is_whole = |whole: &str| name.strip_prefix(whole).is_some_and(|rest| rest.starts_with(['.', '[']));
+        match all.iter().find(|(whole, _)| is_whole(whole)) {
+            Some((whole, ty)) => name_parts(&self.interface().types, whole.clone(), *ty, &mut parts),
+            None => parts.extend(all.into_iter().map(|(name, _)| name)),
+        }
+        parts
+    }
+
     /// Where a uniform or a member of a block is, or a part of one such as `lights[1].color`.
     pub fn find(&self, name: &str) -> Option<Placement<'_>> {
         self.program.uniform(name).or_else(|| Some(self.program.block_member(name)?.1))
+    }
+
+    /// The input of the vertex shader that has this name.
+    pub fn attribute(&self, name: &str) -> Option<&Port> {
+        self.interface().attributes.iter().find(|port| port.name == name)
     }
 
     /// The scalars of what [`Program::find`] finds. A member of a block with no buffer is zero.
@@ -141,7 +156,7 @@ impl Program {
             return Ok(self.program.set_uniform(name, values)?);
         }
         let Some((index, mut place)) = self.program.block_member(name) else {
-            return Err(Error::unknown("uniform", name, self.uniforms().iter().map(|(name, _)| name)));
+            return Err(Error::unknown("uniform", name, self.names_like(name)));
         };
         let block = &self.program.linked().blocks[index];
         let (binding, table) = (self.program.block_binding(&block.name)?, buffers(&mut self.bindings, block));
@@ -265,6 +280,17 @@ impl Program {
             all.clone().find(|(_, name, bound)| !bound && complaint.contains(&format!("`{name}`")))?;
         let all = all.filter(|other| other.0 == kind).map(|(_, name, _)| name.clone()).collect();
         Some(Error::Unbound { kind, name: name.clone(), all })
+    }
+}
+
+/// Adds names such as `lights[0..3].color`.
+fn name_parts(types: &Types, name: String, ty: Type, parts: &mut Vec<String>) {
+    if let Some(((element, _), count)) = types.as_array(ty).zip(types.dimensions(ty).next()) {
+        name_parts(types, format!("{name}[0..{}]", count.saturating_sub(1)), element, parts);
+    } else if let Some(definition) = types.as_struct(ty) {
+        definition.members.iter().for_each(|it| name_parts(types, format!("{name}.{}", it.name), it.ty, parts));
+    } else if ty.opaque().is_none() {
+        parts.push(name);
     }
 }
 

@@ -18,6 +18,8 @@ pub use value::Value;
 
 /// The size of the log: about a million steps.
 const LOG_WORDS: u32 = 1 << 22;
+/// Its size when few steps are recorded. An allocator clears memory that it reuses, which would take most of the time.
+const SHORT_LOG_WORDS: u32 = 1 << 14;
 
 /// How much a [`Tracer`] runs and records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +100,8 @@ impl Probe for Tracer {
         let describe = |v: &glisk_sema::Variable| {
             (v.name.as_str().into(), v.ty, !matches!(v.storage, Storage::Local | Storage::Parameter(_)))
         };
-        let (variables, words) = (module.variables.items().iter().map(describe).collect(), Words::zeroed(LOG_WORDS));
+        let variables = module.variables.items().iter().map(describe).collect();
+        let words = Words::zeroed(if matches!(self.scope, Scope::Prefixed(_)) { SHORT_LOG_WORDS } else { LOG_WORDS });
         let (sites, types) = (Sites::new(kernel, module), module.types.clone());
         self.kernels().push(Kernel { notes, sites, types, variables, words: words.clone() });
         // The code is mostly bookkeeping for one lane, and is wanted soon.
@@ -112,7 +115,7 @@ impl Kernel {
     fn drain(&self, stage: Stage, trace: &mut Trace) {
         let (end, mut at) = (self.words.get(pass::LENGTH).saturating_add(pass::ENTRIES), pass::ENTRIES);
         let (mut runs, mut stacks) = (FxHashMap::default(), FxHashMap::default());
-        while at < end.min(LOG_WORDS - pass::MAX_ENTRY) {
+        while at < end.min(self.words.0.len() as u32 - pass::MAX_ENTRY) {
             let ([number, run], mut next) = (self.words.array(at), at + 2);
             let note = &self.notes[number as usize];
             let mut scalar = |&(kind, _): &(glisk_ops::Kind, _)| {

@@ -14,13 +14,13 @@ const JOBS_PER_THREAD: u64 = 32;
 const JOB_INVOCATIONS: u32 = 1 << 16;
 
 impl Device {
-    /// The most workgroups along one axis of a dispatch.
-    pub const MAX_GROUPS: u32 = 65535;
+    /// The most workgroups along each axis of a dispatch.
+    pub const MAX_GROUPS: [u32; 3] = [i32::MAX as u32, 65535, 65535];
 
     /// Runs a compute shader for this many workgroups along x, y and z.
     pub fn dispatch(&mut self, program: &Program, bindings: &Bindings, groups: [u32; 3]) -> Result<()> {
-        if let Some(count) = groups.iter().find(|&&count| count > Self::MAX_GROUPS) {
-            return Err(Error::Limit(format!("{count} workgroups along one axis are more than {}", Self::MAX_GROUPS)));
+        if let Some((count, most)) = groups.into_iter().zip(Self::MAX_GROUPS).find(|(count, most)| count > most) {
+            return Err(Error::Limit(format!("{count} workgroups along one axis are more than {most}")));
         }
         let mut pass = Pass::new(self, program, bindings)?;
         pass.set_constants(constant::GROUPS, groups);

@@ -66,7 +66,7 @@ pub static CONSTANTS: &[Constants] = constants! {
         MaxCombinedImageUnitsAndFragmentOutputs;
     has::IMAGES, [4]: MaxImageSamples;
     OUTPUT_RESOURCES, [IMAGES]: MaxCombinedShaderOutputResources;
-    has::COMPUTE, [65535, 65535, 65535]: MaxComputeWorkGroupCount;
+    has::COMPUTE, [0x7fff_ffff, 65535, 65535]: MaxComputeWorkGroupCount;
     has::COMPUTE, [WORKGROUP_SIZE, WORKGROUP_SIZE, WORKGROUP_SIZE]: MaxComputeWorkGroupSize;
     has::COMPUTE, [UNIFORM_COMPONENTS]: MaxComputeUniformComponents;
     has::COMPUTE, [SAMPLERS]: MaxComputeTextureImageUnits;

@@ -200,13 +200,23 @@ impl Checker<'_> {
         let base = self.expr(base);
         let ty = self.type_of(base)?;
         let Some((_, count)) = self.types.indexed(ty).filter(|_| self.name(name.name) == "length") else {
-            let message = format!("{} has no method `{}`", self.quote(ty), self.name(name.name));
-            return self.fail(&rules::UNKNOWN_MEMBER, name.span, message);
+            let text = self.name(name.name);
+            let diagnostic =
+                self.error(&rules::UNKNOWN_MEMBER, name.span, format!("{} has no method `{text}`", self.quote(ty)));
+            if crate::builtins::functions_named(text).next().is_some() {
+                diagnostic.help(format!("call it as a function: `{text}(...)`"));
+            }
+            return None;
         };
         if !arguments.is_empty() {
             return self.fail(&rules::INVALID_ARGUMENT, span, "`.length()` takes no arguments");
         }
         match self.types.as_array(ty) {
+            None if !self.has(&features::PACK_420_OR_ES) => {
+                self.unavailable(&features::PACK_420_OR_ES, span, "`.length()` of a vector or a matrix")
+                    .note("it counts components; a vector's magnitude is `length(v)`");
+                false
+            }
             None => self.require(&features::PACK_420_OR_ES, span, "`.length()` of a vector or a matrix"),
             Some((_, ArraySize::Unsized)) => {
                 let gate = since(430, 310).or(&[crate::extension::Extension::ARB_shader_storage_buffer_object]);

@@ -2,7 +2,7 @@
 
 use glisk_ops::{Formula, Operator};
 use glisk_syntax::ast::Ident;
-use glisk_syntax::{Diagnostic, Span, Stage};
+use glisk_syntax::{Span, Stage};
 use smallvec::SmallVec;
 
 use super::Checker;
@@ -240,32 +240,4 @@ impl Checker<'_> {
         let kind = ExprKind::Binary { op: Operator::Mul, left: left?, right: right? };
         Some(self.add(kind, self.module[right?].ty, span, None, List::EMPTY))
     }
-}
-
-/// Offers GLSL's spelling of a name from HLSL or C.
-pub fn suggest_translation(diagnostic: &mut Diagnostic, name: &str) {
-    let glsl = match name {
-        "lerp" => "mix",
-        "frac" => "fract",
-        "fmod" => "mod",
-        "fabs" => "abs",
-        "atan2" => "atan",
-        "rsqrt" => "inversesqrt",
-        "ddx" => "dFdx",
-        "ddy" => "dFdy",
-        "tex2D" => "texture",
-        "float2" => "vec2",
-        "float3" => "vec3",
-        "float4" => "vec4",
-        "float3x3" => "mat3",
-        "float4x4" => "mat4",
-        "saturate" => {
-            diagnostic.help("write `clamp(x, 0.0, 1.0)`").fix.clear();
-            return;
-        }
-        _ => return,
-    };
-    let span = diagnostic.span;
-    diagnostic.fix.clear();
-    diagnostic.help(format!("GLSL calls it `{glsl}`")).fix(span, glsl);
 }

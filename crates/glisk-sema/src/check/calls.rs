@@ -218,13 +218,8 @@ impl Checker<'_> {
         if own.is_empty() && builtins::functions_named(name).next().is_none() {
             let dialect = self.dialect;
             let builtins = FUNCTIONS.iter().filter(|row| dialect.has(&row.gate)).map(|row| row.name);
-            let diagnostic = self.undeclared(
-                callee,
-                "function",
-                |entity| matches!(entity, Entity::Functions | Entity::Type(_)),
-                builtins,
-            );
-            super::builtin_calls::suggest_translation(diagnostic, name);
+            let names = ["vec2", "vec3", "vec4", "mat2", "mat3", "mat4"].into_iter().chain(builtins);
+            self.undeclared(callee, "function", |entity| matches!(entity, Entity::Functions | Entity::Type(_)), names);
             return None;
         }
         let mut candidates: Vec<_> = own.iter().take(256).map(|&function| self.module.parameters(function)).collect();

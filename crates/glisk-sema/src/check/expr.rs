@@ -231,13 +231,20 @@ impl Checker<'_> {
         let suffix = [(Type::FLOAT, ".0"), (Type::UINT, "u")].into_iter().find(|&(with, _)| with == ty && is_digits);
         if let Some((_, suffix)) = suffix {
             diagnostic.help(format!("write `{text}{suffix}`")).fix(span.after(), suffix);
-        } else if from.is_scalar() || from.with_scalar(to.scalar) == ty {
+        } else if matches!(kind, ExprKind::Assign { op: None, .. }) && ty == Type::BOOL {
+            diagnostic.help("`=` assigns; compare with `==`");
+        } else if matches!(kind, ExprKind::Sequence(_)) {
+            diagnostic.help(format!("commas in brackets give only the last value; write `{to}` before the brackets"));
+        } else if from.is_scalar() || from.with_scalar(to.scalar) == ty || from.is_matrix() && to.is_matrix() {
             diagnostic
                 .help(format!("convert it with `{to}(...)`"))
                 .fix(span.before(), format!("{to}("))
                 .fix(span.after(), ")");
         } else if !from.is_matrix() && !to.is_matrix() && from.rows > to.rows {
             diagnostic.help(format!("pick components, such as `.{}`", &"xyzw"[..to.count()]));
+        } else if !from.is_matrix() && !to.is_matrix() {
+            let rest = if to.scalar.is_float() { ["", "", ", 0.0", ", 1.0"] } else { ["", "", ", 0", ", 1"] };
+            diagnostic.help(format!("add components, as in `{to}(...{})`", rest[from.count()..to.count()].concat()));
         }
     }
 

@@ -24,6 +24,8 @@ mod scope;
 mod stage_layout;
 mod statements;
 mod type_specs;
+mod unit_tests;
+mod unknown_names;
 mod variables;
 mod vulkan;
 mod webgl;
@@ -31,7 +33,7 @@ mod webgl;
 use std::sync::Arc;
 
 use glisk_syntax::ast::{self, Ast, Behavior, DeclarationKind, Item};
-use glisk_syntax::{Diagnostic, Rule, Sources, Span, Stage, Symbol, Target, Unit};
+use glisk_syntax::{Diagnostic, FileId, Rule, Sources, Span, Stage, Symbol, Target, Unit};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -53,6 +55,8 @@ pub struct CheckOptions {
     pub stage: Option<Stage>,
     /// The API whose rules apply.
     pub target: Target,
+    /// Whether the main file holds unit tests, which may assign to the inputs and uniforms of what they include.
+    pub unit_tests: bool,
 }
 
 /// One checked shader.
@@ -101,6 +105,8 @@ struct Checker<'a> {
     dialect: Dialect,
     stage: Option<Stage>,
     target: Target,
+    /// The main file, if it holds unit tests.
+    test_file: Option<FileId>,
     module: Module,
     types: Types,
     facts: Facts,
@@ -152,6 +158,7 @@ impl<'a> Checker<'a> {
             dialect: Dialect { version, extensions, warned: 0, stages: options.stage.map_or(ALL_STAGES, stage_bit) },
             stage: options.stage,
             target: options.target,
+            test_file: options.unit_tests.then_some(unit.file),
             module,
             types: Types::default(),
             facts: Facts { version_span: unit.version_span.unwrap_or_default(), ..Facts::default() },
@@ -250,6 +257,9 @@ impl<'a> Checker<'a> {
         if self.module.vulkan {
             self.finish_vulkan();
         }
+        if self.test_file.is_some() {
+            self.finish_unit_tests();
+        }
         self.diagnostics.extend(call_graph::find_recursion(&self.module, false));
         self.drop_consequences(unit);
         if self.diagnostics.len() > 1 {
@@ -291,7 +301,11 @@ impl<'a> Checker<'a> {
 
     #[cold]
     fn unavailable(&mut self, gate: &Gate, span: Span, what: &str) -> &mut Diagnostic {
-        self.report(self.dialect.explain(gate, what, span))
+        let mut diagnostic = self.dialect.explain(gate, what, span);
+        if diagnostic.rule == &rules::UNAVAILABLE && self.facts.version_span.is_none() {
+            diagnostic.note(format!("with no `#version`, the shader is read as {}", self.dialect.version));
+        }
+        self.report(diagnostic)
     }
 
     #[cold]

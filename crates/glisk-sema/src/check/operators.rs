@@ -154,10 +154,19 @@ impl Checker<'_> {
                 if x.scalar.is_float() || x.scalar == Scalar::Uint { ((right, y), x) } else { ((left, x), y) };
             if op == Remainder && wide.scalar.is_float() {
                 diagnostic.help("use `mod(x, y)` for floating-point numbers");
+            } else if op == BitXor && wide.scalar.is_float() {
+                diagnostic.help("`^` is exclusive or; raise to a power with `pow(x, y)`");
+            } else if a.ty == Type::BOOL && comparisons.iter().any(|(with, _)| *with == op) {
+                diagnostic.help("comparisons do not chain: write `a < b && b < c`");
             } else if x.scalar != y.scalar && numeric_result(op, x, y, wide.scalar).is_some() {
                 self.suggest_conversion(&mut diagnostic, narrow.0, narrow.1.with_scalar(wide.scalar));
             } else if let Some((_, name)) = comparisons.iter().find(|(with, _)| *with == op && !x.is_scalar()) {
                 diagnostic.help(format!("compare vectors with `{name}`, and then `any` or `all`"));
+            } else if op == Multiply && x.is_matrix() && !y.is_matrix() && x.columns != y.rows {
+                self.suggest_conversion(&mut diagnostic, right, Type::vector(x.scalar, x.columns));
+            } else if !x.is_matrix() && !y.is_matrix() && x.rows.min(y.rows) > 1 && x.rows != y.rows {
+                let (longer, shorter) = if x.rows > y.rows { (left, b.ty) } else { (right, a.ty) };
+                self.suggest_conversion(&mut diagnostic, longer, shorter);
             }
         }
         self.report(diagnostic);

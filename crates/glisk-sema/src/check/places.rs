@@ -83,8 +83,8 @@ impl Checker<'_> {
         };
         match variable.storage {
             _ if variable.qualifiers.constant => Some("it is `const`"),
-            Storage::Uniform => Some("it is a uniform"),
-            Storage::Input => Some("it is an input"),
+            Storage::Uniform if !self.is_set_by_test(expr, variable) => Some("it is a uniform"),
+            Storage::Input if !self.is_set_by_test(expr, variable) => Some("it is an input"),
             Storage::Buffer if self.memory(expr).readonly => Some("it is `readonly`"),
             Storage::Output
                 if variable.per_vertex

@@ -1,11 +1,11 @@
 //! Names, and the default precisions that are scoped like them.
 
 use glisk_syntax::ast::Ident;
-use glisk_syntax::{Diagnostic, Span, Symbol, Target};
+use glisk_syntax::{Span, Symbol, Target};
 
 use super::Checker;
 use crate::builtins::type_names::type_name;
-use crate::{Precision, Type, VariableId, rules, suggest};
+use crate::{Precision, Type, VariableId, rules};
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,6 +88,11 @@ impl Scopes {
         (index >= self.start().0 && binding.entity != Entity::Missing).then_some((binding.entity, binding.name.span))
     }
 
+    /// The names in scope whose meaning `fits`, the latest first.
+    pub fn names(&self, fits: fn(Entity) -> bool) -> impl Iterator<Item = Symbol> {
+        self.bindings.iter().rev().filter(move |binding| fits(binding.entity)).map(|binding| binding.name.name)
+    }
+
     pub fn bind(&mut self, name: Ident, entity: Entity) {
         let innermost = &mut self.innermost[name.name.index()];
         self.bindings.push(Binding { name, entity, hidden: *innermost });
@@ -121,7 +126,7 @@ impl Scopes {
     }
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     /// Gives `name` a meaning in the innermost scope.
     pub(super) fn declare(&mut self, name: Ident, entity: Entity) {
         self.check_identifier(name);
@@ -157,25 +162,5 @@ impl<'a> Checker<'a> {
         } else if text.as_bytes().array_windows().any(|pair| pair == b"__") {
             self.warn(&rules::RESERVED_NAME, name.span, format!("`{text}` contains `__`, so it is reserved"));
         }
-    }
-
-    /// Reports that there is no `what` of this name, and suggests one that `fits` or that is among `builtins`.
-    pub(super) fn undeclared(
-        &mut self,
-        name: Ident,
-        what: &str,
-        fits: fn(Entity) -> bool,
-        builtins: impl Iterator<Item = &'a str>,
-    ) -> &mut Diagnostic {
-        /// Keeps a file of many errors and many names linear.
-        const NEAREST: usize = 2000;
-        let text = self.name(name.name);
-        let searched = if self.has_given_up() { 0 } else { NEAREST };
-        let declared = self.scopes.bindings.iter().rev().filter(|binding| fits(binding.entity));
-        let names = declared.map(|binding| self.sources.name(binding.name.name)).chain(builtins).take(searched);
-        let mut diagnostic = Diagnostic::error(&rules::UNDECLARED, name.span, format!("no {what} is named `{text}`"));
-        suggest::offer(&mut diagnostic, text, names);
-        self.scopes.bind(name, Entity::Missing);
-        self.report(diagnostic)
     }
 }

@@ -53,8 +53,7 @@ impl Checker<'_> {
                     return ty;
                 }
                 let common = "float int uint bool void vec2 vec3 vec4 ivec2 mat3 mat4 sampler2D samplerCube".split(' ');
-                let diagnostic = self.undeclared(name, "type", |entity| matches!(entity, Entity::Type(_)), common);
-                super::builtin_calls::suggest_translation(diagnostic, text);
+                self.undeclared(name, "type", |entity| matches!(entity, Entity::Type(_)), common);
             }
         }
         Type::ERROR

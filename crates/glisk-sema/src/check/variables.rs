@@ -78,12 +78,14 @@ impl Checker<'_> {
         }
         let words = [In, Out, Attribute, Varying, Uniform, Buffer, Shared];
         let Some(word) = words.into_iter().find(|&word| written.has(word)) else { return Storage::Global };
-        let modern = features::GLSL_130.or(&[
+        let implied = features::GLSL_130.or(&[
             ARB_explicit_attrib_location,
             ARB_separate_shader_objects,
             ARB_fragment_coord_conventions,
             ARB_conservative_depth,
         ]);
+        // Nobody enables those for `in` and `out` alone, so a message does not suggest them.
+        let modern = if self.has(&implied) { implied } else { features::GLSL_130 };
         let varying = if self.stage == Some(Stage::Fragment) { Storage::Input } else { Storage::Output };
         let (storage, gate) = match word {
             In => (Storage::Input, modern),

@@ -1,5 +1,6 @@
 //! Tests of the checker and the linker. Most are source text with the expected errors marked under their causes.
 
+mod advice;
 mod builtins;
 mod constants;
 mod declarations;

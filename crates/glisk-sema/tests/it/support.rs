@@ -10,7 +10,7 @@ pub fn compile(sources: &mut Sources, stage: Option<Stage>, target: Target, text
     let file = sources.add(sources.files().len().to_string(), text.trim_start());
     let options = Options { has_extension: glisk_sema::has_extension, target, ..Options::default() };
     let unit = glisk_syntax::parse(sources, file, &options, &mut NoIncludes);
-    glisk_sema::check(sources, &unit, CheckOptions { stage, target })
+    glisk_sema::check(sources, &unit, CheckOptions { stage, target, ..Default::default() })
 }
 
 /// Checks a fragment shader.

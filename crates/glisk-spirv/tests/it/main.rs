@@ -72,7 +72,11 @@ fn link(sources: &mut Sources, shaders: &[(Stage, &str)], environment: Environme
     for &(stage, text) in shaders {
         let file = sources.add("test", text);
         let unit = glisk_syntax::parse(sources, file, &options, &mut NoIncludes);
-        checked.push(glisk_sema::check(sources, &unit, CheckOptions { stage: Some(stage), target }));
+        checked.push(glisk_sema::check(
+            sources,
+            &unit,
+            CheckOptions { stage: Some(stage), target, ..Default::default() },
+        ));
     }
     let linked = glisk_sema::link(&Vec::from_iter(&checked), LinkOptions { separable: true, ..Default::default() });
     linked.program.ok_or_else(|| {

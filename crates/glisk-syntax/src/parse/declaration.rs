@@ -2,8 +2,8 @@
 
 use super::Parser;
 use crate::ast::{
-    Block, Declaration, DeclarationKind, Declarator, Function, Id, Ident, List, Parameter, Qualifier, TypeBase,
-    TypeSpec, Variables,
+    BinaryOp, Block, Declaration, DeclarationKind, Declarator, Function, Id, Ident, List, Parameter, Qualifier,
+    TypeBase, TypeSpec, Variables,
 };
 use crate::token::{Gap, Kind};
 use crate::{Diagnostic, rules};
@@ -128,6 +128,18 @@ impl Parser<'_> {
         let ty = self.type_spec("a parameter")?;
         let name = if self.token.kind.is_word() { self.ident("a name") } else { None };
         let dimensions = self.dimensions();
+        let lack = match self.token.kind {
+            Kind::Binary(BinaryOp::Multiply | BinaryOp::BitAnd) => {
+                Some(("pointers or references", "declare it `inout`"))
+            }
+            Kind::Assign(None) => Some(("default arguments", "write an overload without this parameter")),
+            _ => None,
+        };
+        if let Some((what, help)) = lack {
+            let mut error = Diagnostic::error(&rules::SYNTAX, self.token.span, format!("GLSL has no {what}"));
+            error.help(help);
+            self.error(error);
+        }
         Some(Parameter { qualifiers, ty, name, dimensions, span: self.span_from(start) })
     }
 }

@@ -5,12 +5,13 @@
 
 mod declaration;
 mod expression;
+mod recovery;
 mod statement;
 mod types;
 
 use crate::ast::{Ast, DeclarationKind, Id, Ident, Item, List, Node, Nodes, Pragma};
 use crate::preprocess::Output;
-use crate::token::{Gap, Kind, Numbers, Token};
+use crate::token::{Kind, Numbers, Token};
 use crate::{Diagnostic, FileId, Sources, Span, Symbol, Unit, Version, limits, rules};
 
 struct Parser<'a> {
@@ -30,6 +31,8 @@ struct Parser<'a> {
     lost_declarations: bool,
     /// Set by a function definition inside a function: every open block ends there.
     closing_blocks: bool,
+    /// Set in the first part of a `for`, where an error skips to the `)` rather than to a `;`.
+    in_for_head: bool,
     /// Set when a limit is passed; nothing more is read or reported.
     stopped: bool,
     /// How deep the rules have recursed, and through how many brackets.
@@ -52,6 +55,7 @@ pub(crate) fn parse(sources: &Sources, file: FileId, input: Output) -> Unit {
         recovering: false,
         lost_declarations: false,
         closing_blocks: false,
+        in_for_head: false,
         stopped: false,
         depth: 0,
         nesting: 0,
@@ -76,8 +80,9 @@ impl Parser<'_> {
         let mut directives = directives.into_iter().peekable();
         // A macro that ends in `;` makes these by the dozen, so one warning is enough.
         let mut allow_semicolon = version.at_least(460, Version::NEVER);
+        let mut function_end = None;
         while !self.is_at(Kind::End) {
-            let start = self.at;
+            let (start, reported) = (self.at, self.diagnostics.len());
             if self.is_at(Kind::Semicolon) {
                 let span = self.bump().span;
                 if !std::mem::replace(&mut allow_semicolon, true) {
@@ -91,6 +96,11 @@ impl Parser<'_> {
             let declaration = self.declaration(true);
             self.closing_blocks = false;
             let is_function = declaration.is_some_and(|id| matches!(self.ast[id].kind, DeclarationKind::Function(_)));
+            match function_end {
+                _ if is_function => function_end = Some(self.tokens[self.at - 1].span),
+                Some(end) if self.diagnostics.len() > reported => self.skip_rest_of_function(end),
+                _ => {}
+            }
             if self.at == start && !self.is_at(Kind::End) {
                 self.bump();
             }
@@ -305,93 +315,5 @@ impl Parser<'_> {
         if self.recovering || !self.eat(Kind::Semicolon) {
             self.recover();
         }
-    }
-
-    #[cold]
-    fn recover(&mut self) {
-        let only_missing = !self.recovering && (self.token.gap == Gap::Line || self.is_at(Kind::RightBrace));
-        self.expected_token(Kind::Semicolon, Span::NONE);
-        if !only_missing {
-            self.skip_statement();
-        }
-        self.recovering = self.is_at(Kind::End);
-    }
-
-    /// Passes the next `;` or block, but stops before what can only begin a statement or end the enclosing block.
-    fn skip_statement(&mut self) {
-        let mut depth = 0u32;
-        loop {
-            match self.token.kind {
-                Kind::End => break,
-                Kind::RightBrace | Kind::If | Kind::For | Kind::While | Kind::Return if depth == 0 => break,
-                Kind::LeftBrace => depth += 1,
-                Kind::RightBrace => depth -= 1,
-                _ => {}
-            }
-            let ended = match self.bump().kind {
-                Kind::Semicolon => true,
-                Kind::RightBrace => self.token.gap == Gap::Line || !self.is_at(Kind::Semicolon),
-                _ => false,
-            };
-            if ended && depth == 0 {
-                break;
-            }
-        }
-    }
-
-    fn found(&self) -> String {
-        self.token.describe(self.sources, self.numbers, "the end of the file")
-    }
-
-    #[cold]
-    fn expected(&mut self, wanted: &str) {
-        let message = format!("expected {wanted}, found {}", self.found());
-        self.error(Diagnostic::error(&rules::SYNTAX, self.token.span, message));
-    }
-
-    #[cold]
-    fn expected_token(&mut self, kind: Kind, open: Span) {
-        let text = kind.punctuation().unwrap_or_default();
-        let message = format!("expected `{text}`, found {}", self.found());
-        // What is missing at the end of a line is shown there, not on the next line.
-        let missing = self.token.gap == Gap::Line || matches!(self.token.kind, Kind::Semicolon | Kind::RightBrace);
-        let span = if missing { self.span_from(self.token.span).after() } else { self.token.span };
-        let mut error = Diagnostic::error(&rules::SYNTAX, span, message);
-        error.label(open, "to close this");
-        if missing && kind == Kind::Semicolon {
-            error.help("add `;`").fix(span, text);
-        }
-        self.error(error);
-    }
-
-    fn error(&mut self, error: Diagnostic) {
-        let reported = matches!(self.token.kind, Kind::Invalid | Kind::Hash | Kind::Paste | Kind::Error);
-        if !std::mem::replace(&mut self.recovering, true) && !reported {
-            self.report(error);
-        }
-    }
-
-    /// Reports an error that needs no recovery.
-    fn report(&mut self, error: Diagnostic) {
-        if self.diagnostics.len() >= limits::ERRORS {
-            self.stop(error.span, limits::too_many_errors());
-        } else if !self.stopped {
-            self.diagnostics.push(error);
-        }
-    }
-
-    #[cold]
-    fn too_deep(&mut self, span: Span) {
-        self.stop(span, format!("operators or statements are chained more than {} deep", limits::TREE_DEPTH));
-    }
-
-    /// Reports a limit, and jumps to the end so that every rule returns.
-    #[cold]
-    fn stop(&mut self, span: Span, message: String) {
-        if !std::mem::replace(&mut self.stopped, true) {
-            self.diagnostics.push(Diagnostic::error(&rules::TOO_COMPLEX, span, message));
-        }
-        self.recovering = true;
-        self.go_to(self.tokens.len() - 1);
     }
 }

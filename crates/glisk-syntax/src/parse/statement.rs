@@ -137,8 +137,13 @@ impl Parser<'_> {
     fn for_statement(&mut self) -> StmtKind {
         let (init, condition, step) = self.head(|this| {
             let start = this.token.span;
+            this.in_for_head = true;
             let kind = this.simple_statement();
+            this.in_for_head = false;
             let init = this.add(Stmt { kind, span: this.span_from(start) });
+            if this.recovering {
+                return (init, None, None);
+            }
             let condition = (!this.is_at(Kind::Semicolon)).then(|| this.condition());
             this.expect(Kind::Semicolon);
             (init, condition, (!this.is_at(Kind::RightParen)).then(|| this.whole_expression()))

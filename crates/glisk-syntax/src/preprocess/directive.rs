@@ -5,7 +5,7 @@ use super::conditional::Test;
 use crate::ast::{Item, Pragma};
 use crate::source::LineMark;
 use crate::token::{Kind, Token};
-use crate::{Span, rules};
+use crate::{Diagnostic, Span, rules};
 
 impl Preprocessor<'_> {
     /// Carries out the directive whose `#` has been read.
@@ -27,13 +27,22 @@ impl Preprocessor<'_> {
             "line" => Self::line,
             "error" => Self::error_directive,
             "" => |this, _| this.end_directive(),
-            _ => |this, span| {
-                let message = format!("`{}` is not a directive", this.sources.text(span));
-                this.error(&rules::INVALID_DIRECTIVE, span, message);
-            },
+            _ => Self::unknown_directive,
         };
         run(self, hash.to(self.input.lexer.here()));
         self.input.lexer.rest_of_line();
+    }
+
+    fn unknown_directive(&mut self, span: Span) {
+        let text = self.sources.text(span);
+        let mut error = Diagnostic::error(&rules::INVALID_DIRECTIVE, span, format!("`{text}` is not a directive"));
+        match &*text.trim_start_matches(['#', ' ', '\t']).to_lowercase() {
+            "elseif" | "elsif" => _ = error.help("write `#elif`"),
+            "import" => _ = error.help("write `#include`"),
+            name if name.starts_with("version") => _ = error.help("write it as in `#version 330`"),
+            _ => {}
+        }
+        self.report(error);
     }
 
     fn include_line(&mut self, hash: Span) {

@@ -297,7 +297,11 @@ impl<'a> Preprocessor<'a> {
             '!'..='~' => format!("`{text}` is not a character of GLSL"),
             other => format!("the character U+{:04X} is allowed only in comments", u32::from(other)),
         };
-        self.error(&rules::INVALID_CHARACTER, token.span, message);
+        let mut error = Diagnostic::error(&rules::INVALID_CHARACTER, token.span, message);
+        if let Some(plain) = text.chars().next().and_then(look_alike) {
+            error.help(if plain == ' ' { "write a plain space".into() } else { format!("write `{plain}`") });
+        }
+        self.report(error);
     }
 
     fn spelling(&self, token: Token) -> String {
@@ -343,5 +347,16 @@ impl<'a> Preprocessor<'a> {
         self.pending.clear();
         self.waiting.clear();
         self.input.lexer.skip_all();
+    }
+}
+
+/// The ASCII character that web pages, word processors and input methods put this one in place of.
+fn look_alike(character: char) -> Option<char> {
+    match character {
+        '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{3000}' => Some(' '),
+        '\u{2010}'..='\u{2014}' | '\u{2212}' => Some('-'),
+        '\u{d7}' | '\u{2217}' => Some('*'),
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(character) - 0xfee0),
+        _ => None,
     }
 }

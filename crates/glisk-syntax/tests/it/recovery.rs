@@ -26,6 +26,26 @@ fn each_mistake_is_one_error() {
 }
 
 #[test]
+fn a_slip_from_another_language_is_one_error_with_advice() {
+    for (text, advice) in [
+        ("void f() { for (int i = 0, i < 3, i++) { i; } for (;;) {} }", "expected `;`"),
+        ("void f(int a) { a++; } }", "a `}` too many"),
+        ("void f(int a) { if (a > 0) a++; } a = 1; if (a > 0) { a--; } return; } void g() {}", "a `}` too many"),
+        ("#define K 3.0;\nvoid f() { g(K * 2.0, 1.0); }", "the `;` comes from `#define K`"),
+        ("#define K 3.0;\nvoid f() { float a = K * 2.0; }", "the `;` comes from `#define K`"),
+        ("#define K = 3.0\nvoid f() { g(K); }", "the `=` comes from `#define K`"),
+        ("void f(vec3 &v) {}", "declare it `inout`"),
+        ("void f(float a = 1.0) {}", "no default arguments"),
+        ("#if 1\n#elseif 2\n#endif", "write `#elif`"),
+        ("float a = 1.0 \u{2212} 2.0;", "write `-`"),
+        ("float a\u{ff1b}", "write `;`"),
+    ] {
+        let found = parse(text).1.diagnostics;
+        assert!(found.len() == 1 && format!("{:?}", found[0]).contains(advice), "{text}: {found:#?}");
+    }
+}
+
+#[test]
 fn a_qualifier_as_a_name_is_one_error() {
     check("#version 330\nint centroid() { return centroid(); } // reserved-word");
     check(

@@ -4,7 +4,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
 use glisk::sema::{self, Opaque};
-use glisk::{Buffer, Error, Format, Program, Result, Stage, Texture, TextureKind};
+use glisk::{Buffer, Error, Format, Program, Resource, Result, Stage, Texture, TextureKind};
 
 use super::block_data::Shape;
 use super::inputs::{Project, SourceArgs, read_shader};
@@ -139,10 +139,14 @@ fn bind_images(
         let format = uniform.format.and_then(|format| Format::from_name(format.name())).unwrap_or(Format::Rgba32F);
         let image = match parse_counts(source) {
             Ok(size) => Texture::new(kind, format, size, 1)?,
-            Err(_) => texture::read(source.as_ref(), kind, Some(format))?,
+            Err(_) => texture::read(source.as_ref(), kind, texture::Usage::Image(format))?,
         };
         program.set_image(name, &image)?;
         images.insert(name.clone(), image);
     }
-    Ok(images)
+    let all = Vec::from_iter(all.map(|(uniform, _)| uniform.name.clone()));
+    match args.saved.iter().find(|&name| all.contains(name) && !images.contains_key(name)) {
+        Some(name) => Err(Error::Unbound { kind: Resource::Image, name: name.clone(), all }),
+        None => Ok(images),
+    }
 }

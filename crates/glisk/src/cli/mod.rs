@@ -1,11 +1,13 @@
 //! The command line: one file under `commands` for each command, and beside it what they share.
 
+mod animation;
 mod array_file;
 mod block_data;
 mod commands;
 pub mod compat;
 mod compute;
 mod config;
+mod cube_folder;
 mod dap;
 mod debugging;
 pub mod inputs;
@@ -26,7 +28,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use glisk::{Error, Resource};
+use glisk::{Error, Resource, Role};
 
 pub use commands::Command;
 
@@ -67,6 +69,10 @@ fn with_help(error: &Error) -> String {
         Resource::Sampler => format!("add --texture {name}=PATH, or try {name}=checker"),
         Resource::Image => format!("`glisk run` takes --image {name}=PATH or {name}=WxH"),
         Resource::Block => format!("give a member a value with --set; `glisk run` takes --buffer {name}=PATH"),
+        Resource::Attribute => format!(
+            "--set {name}=VALUES gives all vertices one value, and --bind {name}=ROLE one of the mesh's: {}",
+            Role::list(true)
+        ),
     };
     format!("{error}\nhelp: {help}")
 }

@@ -1,13 +1,13 @@
-//! Writes pictures and animations. A file's first row is the top, which is a surface's last.
+//! Writes pictures. A file's first row is the top, which is a surface's last.
 
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 
-use glisk::{Error, Result, Surface};
+use glisk::{Error, Format, Result, Surface};
 use image::codecs::{jpeg::JpegEncoder, openexr::OpenExrEncoder};
 use image::{ExtendedColorType, ImageEncoder};
-use rayon::prelude::*;
 
+use super::animation::Animation;
 use super::output::{Failure, write_file};
 
 /// A file format.
@@ -53,136 +53,87 @@ pub fn failure_path(folder: &Path, test: &Path) -> Result<PathBuf> {
 /// Writes one picture in the format that the path names.
 pub fn save(path: &Path, surface: &Surface) -> Result<()> {
     match Codec::of(path)? {
-        Codec::Png => write_file(path, |file| write_png(file, surface)),
-        Codec::Jpeg => write_file(path, |file| write_jpeg(file, surface)),
-        Codec::Exr => write_file(path, |file| write_exr(file, surface)),
-        Codec::Gif | Codec::Apng => {
-            let still = Animation { size: surface.size(), frames: 1, rate: 1.0, threads: 1 };
-            save_animation(path, still, |_| Ok(surface.clone()))
+        codec if codec.is_animated() => {
+            Animation { size: surface.size(), frames: 1, rate: 1.0, threads: 1 }.save(path, |_| Ok(surface.clone()))
         }
+        codec => Still::new(codec, surface)?.save(path),
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Animation {
-    pub size: [u32; 2],
-    pub frames: u32,
-    /// Frames a second.
-    pub rate: f64,
-    /// How many frames may be encoded at once.
-    pub threads: usize,
+/// A surface's pixels as a codec needs them, which later draws do not change.
+pub struct Still {
+    codec: Codec,
+    size: [u32; 2],
+    /// The top row first: four floats for each pixel of an EXR, and otherwise one word with red in its low byte.
+    words: Vec<u32>,
 }
 
-/// Writes a GIF or an APNG that loops. `frame` draws each frame in turn.
-pub fn save_animation(path: &Path, animation: Animation, mut frame: impl FnMut(u32) -> Result<Surface>) -> Result<()> {
-    let (codec, mut shader_fault) = (Codec::of(path)?, None);
-    let frames = (0..animation.frames).map(|index| {
-        let pixels = frame(index).map(|surface| top_first(surface.read_rgba8(), animation.size[1]));
-        pixels.map_err(|error| Failure::from(shader_fault.insert(error).to_string()))
-    });
-    let written = write_file(path, |file| match codec {
-        Codec::Gif => write_gif(file, animation, frames),
-        _ => write_apng(file, animation, frames),
-    });
-    shader_fault.map_or(written, Err)
-}
-
-fn top_first<T>(mut pixels: Vec<T>, height: u32) -> Vec<T> {
-    let length = pixels.len() / height as usize;
-    let mut rows = pixels.chunks_exact_mut(length);
-    while let (Some(low), Some(high)) = (rows.next(), rows.next_back()) {
-        low.swap_with_slice(high);
+impl Still {
+    pub fn new(codec: Codec, surface: &Surface) -> Result<Still> {
+        let mut words = match surface.format() {
+            _ if codec == Codec::Exr => surface.read_rgba32f().into_iter().map(f32::to_bits).collect(),
+            Format::Rgba8 => surface.read_words(0)?,
+            _ => surface.read_rgba8().as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+        };
+        let length = words.len() / surface.size()[1] as usize;
+        let mut rows = words.chunks_exact_mut(length);
+        while let (Some(low), Some(high)) = (rows.next(), rows.next_back()) {
+            low.swap_with_slice(high);
+        }
+        Ok(Still { codec, size: surface.size(), words })
     }
-    pixels
-}
 
-fn copy_without_alpha(rgba: &[u8], rgb: &mut [u8]) {
-    for (to, &[red, green, blue, _]) in rgb.as_chunks_mut().0.iter_mut().zip(rgba.as_chunks().0) {
-        *to = [red, green, blue];
+    pub fn rgba(&self) -> Vec<u8> {
+        Vec::from_iter(self.words.iter().map(|word| word.to_le_bytes())).into_flattened()
+    }
+
+    /// Writes a PNG, a JPEG or an EXR.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_file(path, |file| match self.codec {
+            Codec::Jpeg => self.write_jpeg(file),
+            Codec::Exr => self.write_exr(file),
+            _ => self.write_png(file),
+        })
+    }
+
+    fn write_png(&self, file: impl Write) -> Result<(), Failure> {
+        let is_opaque = self.words.iter().fold(u32::MAX, |all, word| all & word) >> 24 == 0xff;
+        let color = if is_opaque { png::ColorType::Rgb } else { png::ColorType::Rgba };
+        let mut writer = png_encoder(file, self.size, color).write_header()?;
+        let (mut stream, mut bytes) = (writer.stream_writer_with_size(1 << 16)?, Vec::new());
+        for row in self.words.chunks_exact(self.size[0] as usize) {
+            pack(row, color.samples(), &mut bytes);
+            stream.write_all(&bytes)?;
+        }
+        stream.finish()?;
+        Ok(writer.finish()?)
+    }
+
+    fn write_jpeg(&self, file: impl Write) -> Result<(), Failure> {
+        let ([width, height], mut bytes) = (self.size, Vec::new());
+        pack(&self.words, 3, &mut bytes);
+        Ok(JpegEncoder::new_with_quality(file, 92).write_image(&bytes, width, height, ExtendedColorType::Rgb8)?)
+    }
+
+    fn write_exr(&self, file: impl Write + Seek) -> Result<(), Failure> {
+        let ([width, height], bytes) = (self.size, bytemuck::cast_slice(&self.words));
+        Ok(OpenExrEncoder::new(file).write_image(bytes, width, height, ExtendedColorType::Rgba32F)?)
     }
 }
 
-fn png_encoder<W: Write>(file: W, [width, height]: [u32; 2], color: png::ColorType) -> png::Encoder<'static, W> {
+/// Fills `bytes` with the first `channels` of each pixel. One store of a whole word is faster than three of bytes,
+/// and the next pixel overwrites what is too much.
+fn pack(pixels: &[u32], channels: usize, bytes: &mut Vec<u8>) {
+    bytes.resize(channels * pixels.len() + 1, 0);
+    for (index, pixel) in pixels.iter().enumerate() {
+        bytes[channels * index..][..4].copy_from_slice(&pixel.to_le_bytes());
+    }
+    bytes.pop();
+}
+
+pub fn png_encoder<W: Write>(file: W, [width, height]: [u32; 2], color: png::ColorType) -> png::Encoder<'static, W> {
     let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(color);
     encoder.set_compression(png::Compression::Fast);
     encoder
-}
-
-fn write_png(file: impl Write, surface: &Surface) -> Result<(), Failure> {
-    let (pixels, width) = (surface.read_rgba8(), surface.size()[0] as usize);
-    let opaque = pixels.as_chunks().0.iter().fold(u8::MAX, |all, &[.., alpha]: &[u8; 4]| all & alpha) == u8::MAX;
-    let color = if opaque { png::ColorType::Rgb } else { png::ColorType::Rgba };
-    let mut writer = png_encoder(file, surface.size(), color).write_header()?;
-    let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    let mut rgb = vec![0; 3 * width];
-    for row in pixels.rchunks_exact(4 * width) {
-        if opaque {
-            copy_without_alpha(row, &mut rgb);
-        }
-        stream.write_all(if opaque { &rgb } else { row })?;
-    }
-    stream.finish()?;
-    Ok(writer.finish()?)
-}
-
-fn write_jpeg(file: impl Write, surface: &Surface) -> Result<(), Failure> {
-    let [width, height] = surface.size();
-    let mut pixels = vec![0; 3 * width as usize * height as usize];
-    copy_without_alpha(&top_first(surface.read_rgba8(), height), &mut pixels);
-    Ok(JpegEncoder::new_with_quality(file, 92).write_image(&pixels, width, height, ExtendedColorType::Rgb8)?)
-}
-
-fn write_exr(file: impl Write + Seek, surface: &Surface) -> Result<(), Failure> {
-    let [width, height] = surface.size();
-    let pixels = top_first(surface.read_rgba32f(), height);
-    let bytes = bytemuck::cast_slice(&pixels);
-    Ok(OpenExrEncoder::new(file).write_image(bytes, width, height, ExtendedColorType::Rgba32F)?)
-}
-
-type Frame = Result<Vec<u8>, Failure>;
-
-fn write_gif(
-    file: impl Write,
-    Animation { size, rate, threads, .. }: Animation,
-    frames: impl Iterator<Item = Frame>,
-) -> Result<(), Failure> {
-    /// A palette is learnt from about this many of a frame's pixels.
-    const SAMPLES: u32 = 10_000;
-    let [width, height] = [u16::try_from(size[0])?, u16::try_from(size[1])?];
-    let mut encoder = gif::Encoder::new(file, width, height, &[])?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-    let start = |frame: usize| (frame as f64 * 100.0 / rate).round();
-    let encode = |(index, mut pixels): (usize, Vec<u8>)| {
-        let step = (size[0] * size[1] / SAMPLES).clamp(1, 30);
-        let mut frame = gif::Frame::from_rgba_speed(width, height, &mut pixels, step as i32);
-        // Delays are whole hundredths of a second, and browsers slow down any below two.
-        frame.delay = (start(index + 1) - start(index)).max(2.0) as u16;
-        frame.dispose = gif::DisposalMethod::Background;
-        frame.make_lzw_pre_encoded();
-        frame
-    };
-    // Choosing the colours takes longer than drawing, so each thread takes a frame.
-    let mut frames = frames.enumerate().map(|(index, pixels)| pixels.map(|pixels| (index, pixels))).peekable();
-    while frames.peek().is_some() {
-        let batch: Vec<_> = frames.by_ref().take(threads).collect::<Result<_, _>>()?;
-        let encoded: Vec<_> = batch.into_par_iter().map(encode).collect();
-        encoded.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
-    }
-    Ok(encoder.into_inner().map(drop)?)
-}
-
-fn write_apng(
-    file: impl Write,
-    Animation { size, rate, .. }: Animation,
-    frames: impl ExactSizeIterator<Item = Frame>,
-) -> Result<(), Failure> {
-    let mut encoder = png_encoder(file, size, png::ColorType::Rgba);
-    encoder.set_animated(frames.len() as u32, 0)?;
-    encoder.set_frame_delay(100, (100.0 * rate).round().max(1.0) as u16)?;
-    let mut writer = encoder.write_header()?;
-    for pixels in frames {
-        writer.write_image_data(&pixels?)?;
-    }
-    Ok(writer.finish()?)
 }

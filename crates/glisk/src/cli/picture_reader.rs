@@ -6,7 +6,7 @@ use std::path::Path;
 use glisk::{Error, Result, Texture};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::inputs::read_bytes;
+use super::inputs::{has_suffix, read_bytes};
 use super::output::Failure;
 
 /// The most bytes of a decoded picture.
@@ -14,12 +14,14 @@ const LARGEST: u64 = 1 << 30;
 
 /// Reads a picture of any format that glisk knows, whatever its suffix, and turns it as its metadata says.
 pub fn read_picture(path: &Path) -> Result<DynamicImage> {
-    decode(&read_bytes(path)?).map_err(|error| Error::file(path, error))
+    // TGA has no signature.
+    let format = has_suffix(path, "tga").then_some(ImageFormat::Tga);
+    decode(&read_bytes(path)?, format).map_err(|error| Error::file(path, error))
 }
 
-fn decode(bytes: &[u8]) -> Result<DynamicImage, Failure> {
+fn decode(bytes: &[u8], fallback: Option<ImageFormat>) -> Result<DynamicImage, Failure> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    let format = format.ok_or("it is not a PNG, JPEG, GIF or EXR picture")?;
+    let format = format.or(fallback).ok_or("it is not a PNG, JPEG, GIF, BMP, TGA, HDR or EXR picture")?;
     if format == ImageFormat::Jpeg && !is_whole_jpeg(bytes) {
         return Err("unexpected end of file".into());
     }

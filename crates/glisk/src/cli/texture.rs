@@ -5,9 +5,10 @@ use std::path::Path;
 use glisk::{Error, Filter, Format, Result, Sampler, Texture, TextureKind, Wrap};
 use image::DynamicImage;
 
+use super::cube_folder;
 use super::picture_reader::read_picture;
 
-/// Splits the words that choose a filter and a wrap mode off the end of `wood.png:nearest:clamp`.
+/// Splits the words that choose a filter, a wrap mode or sRGB off the end of `wood.png:nearest:clamp`.
 pub fn split_sampler(text: &str, default: Sampler) -> (&str, Sampler) {
     let Some((rest, word)) = text.rsplit_once(':') else { return (text, default) };
     let filter = |filter, mip| {
@@ -19,6 +20,7 @@ pub fn split_sampler(text: &str, default: Sampler) -> (&str, Sampler) {
         (source, Sampler { wrap: [wrap; 3], ..sampler })
     };
     match word {
+        "srgb" => split_sampler(rest, default),
         "nearest" => filter(Filter::Nearest, None),
         "linear" => filter(Filter::Linear, None),
         "mipmap" => filter(Filter::Linear, Some(Filter::Linear)),
@@ -77,17 +79,28 @@ fn noise(x: u32, y: u32, z: u32) -> u32 {
     red_and_blue(x, y) | red_and_blue(x + 256 - 37, y + 256 - 17) << 8
 }
 
-/// Reads a picture. A cube map, a volume or an array is a column of squares, the first at the top. One with a
-/// `format` is for an image uniform, and has no mipmaps.
-pub fn read(path: &Path, kind: TextureKind, format: Option<Format>) -> Result<Texture> {
-    let mut picture = read_picture(path)?;
+/// What a picture is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    Sampler,
+    /// A sampler that turns 8-bit colours from sRGB to linear.
+    SrgbSampler,
+    /// An image uniform, which has no mipmaps.
+    Image(Format),
+}
+
+/// Reads a picture. A cube map, a volume or an array is a column of squares, the first at the top.
+pub fn read(path: &Path, kind: TextureKind, usage: Usage) -> Result<Texture> {
+    let is_folder = kind == TextureKind::Cube && path.is_dir();
+    let mut picture = if is_folder { cube_folder::read(path)? } else { read_picture(path)? };
     let (width, height) = (picture.width(), picture.height());
     let layered = matches!(kind, TextureKind::Cube | TextureKind::CubeArray | TextureKind::D3 | TextureKind::D2Array);
     if layered && (!height.is_multiple_of(width) || kind == TextureKind::Cube && height != 6 * width) {
-        return Err(Error::file(
-            path,
-            "this sampler needs a column of squares: six for a cube map, or one for each layer",
-        ));
+        let needs = match kind {
+            TextureKind::Cube => "a column of six squares, or a folder with a picture for each face",
+            _ => "a column of squares, one for each layer",
+        };
+        return Err(Error::file(path, format!("it is {width}x{height}, but a {kind} texture needs {needs}")));
     }
     let size = match kind {
         _ if layered => [width, width, height / width],
@@ -97,12 +110,15 @@ pub fn read(path: &Path, kind: TextureKind, format: Option<Format>) -> Result<Te
     if !layered {
         picture.apply_orientation(image::metadata::Orientation::FlipVertical);
     }
-    let levels = if format.is_some() { 1 } else { Texture::ALL_LEVELS };
-    let format = format.unwrap_or(match picture.color().bytes_per_pixel() / picture.color().channel_count() {
-        1 => Format::Rgba8,
-        2 => Format::Rgba16,
+    let format = match (usage, picture.color().bytes_per_pixel() / picture.color().channel_count()) {
+        (Usage::Image(format), _) => format,
+        (Usage::SrgbSampler, 1) => Format::Srgb8Alpha8,
+        (Usage::SrgbSampler, _) => return Err(Error::file(path, "`:srgb` is only for pictures of 8 bits a channel")),
+        (_, 1) => Format::Rgba8,
+        (_, 2) => Format::Rgba16,
         _ => Format::Rgba32F,
-    });
+    };
+    let levels = if matches!(usage, Usage::Image(_)) { 1 } else { Texture::ALL_LEVELS };
     let texture = Texture::new(kind, format, size, levels).map_err(|error| Error::file(path, error))?;
     fill(&texture, picture)?;
     texture.generate_mipmaps();
@@ -112,11 +128,11 @@ pub fn read(path: &Path, kind: TextureKind, format: Option<Format>) -> Result<Te
 /// Takes the picture, so that it is freed before the mipmaps are made.
 fn fill(texture: &Texture, picture: DynamicImage) -> glisk::engine::Result<()> {
     match (texture.format(), picture) {
-        (Format::Rgba8, DynamicImage::ImageRgb8(pixels)) => {
+        (Format::Rgba8 | Format::Srgb8Alpha8, DynamicImage::ImageRgb8(pixels)) => {
             let opaque = |&[red, green, blue]: &[u8; 3]| u32::from_le_bytes([red, green, blue, u8::MAX]);
             texture.write_words(0, pixels.as_chunks().0.iter().map(opaque))
         }
-        (Format::Rgba8, picture) => texture.write_bytes(0, &picture.into_rgba8()),
+        (Format::Rgba8 | Format::Srgb8Alpha8, picture) => texture.write_bytes(0, &picture.into_rgba8()),
         (Format::Rgba16, picture) => {
             let pair = |&[low, high]: &[u16; 2]| u32::from(low) | u32::from(high) << 16;
             texture.write_words(0, picture.into_rgba16().as_chunks().0.iter().map(pair))

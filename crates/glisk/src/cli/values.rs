@@ -10,10 +10,10 @@ use super::scene::Source;
 // What a program's uniforms are given. A doc comment would replace each command's summary in its help.
 #[derive(clap::Args)]
 pub struct ValueArgs {
-    /// Sets a uniform, as in tint=1,0.5,0
+    /// Sets a uniform, or an attribute for all vertices, as in tint=1,0.5,0
     #[arg(long, value_name = "NAME=VALUES", value_parser = |text: &str| parse_named(text, parse_values))]
     pub set: Vec<(String, Vec<f64>)>,
-    /// Gives a sampler a picture, or noise, checker, black or white; add :nearest, :linear, :clamp or :mirror
+    /// Gives a sampler a picture, or noise, checker, black or white; add :nearest, :linear, :clamp, :mirror or :srgb
     #[arg(long, value_name = "NAME=PATH", value_parser = parse_path)]
     pub texture: Vec<(String, String)>,
 }

@@ -16,6 +16,15 @@ pub(super) struct Dialect {
     pub own_uniforms: bool,
 }
 
+impl Dialect {
+    /// The first way to read a file of unit tests.
+    pub fn of_unit_tests(code: &Code, settings: &Settings) -> Dialect {
+        let target = settings.target.unwrap_or(if code.is_vulkan() { Target::Vulkan } else { Target::OpenGl });
+        let version = settings.version.unwrap_or(Version::desktop(460));
+        Dialect { version, target, shadertoy: None, own_uniforms: false }
+    }
+}
+
 /// The ways to read `code`, the likeliest first.
 pub(super) fn candidates(code: &Code, settings: &Settings, has_stage: bool) -> Vec<Dialect> {
     const NEWEST: Version = Version { number: 460, profile: Profile::Compatibility };

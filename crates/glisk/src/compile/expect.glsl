@@ -30,5 +30,3 @@ GLISK_FLOAT(dvec2, GLISK_CLOSE(dvec2, a, b))
 GLISK_FLOAT(dvec3, GLISK_CLOSE(dvec3, a, b))
 GLISK_FLOAT(dvec4, GLISK_CLOSE(dvec4, a, b))
 #endif
-
-#define main glisk_tested_main

@@ -107,12 +107,24 @@ impl Compilation {
 
     /// Checks a shader and adds it. Where it leaves its version open, the likely ones are tried and the best is kept.
     pub fn add(&mut self, shader: &Shader) -> &mut Checked {
-        let shader = &*unit_test::with_expectations(shader);
-        let loaded = self.load(shader);
+        let (shader, settings) = (&*unit_test::with_expectations(shader), &shader.settings);
+        let mut loaded = self.load(shader);
+        let mut checked = match is_unit_test(&shader.path) {
+            true => self.check_unit_tests(&mut loaded, settings),
+            false => self.check_as_best(&loaded, dialect::candidates(&loaded.code, settings, loaded.stage.is_some())),
+        };
+        self.levels.0.extend_from_slice(&shader.settings.levels.0);
+        if self.lints {
+            self.lint(&loaded, &mut checked);
+        }
+        self.shaders.push_mut(checked)
+    }
+
+    fn check_as_best(&mut self, loaded: &Loaded, dialects: Vec<Dialect>) -> Checked {
         let mut best: Option<Checked> = None;
-        for dialect in dialect::candidates(&loaded.code, &shader.settings, loaded.stage.is_some()) {
-            let checked = self.check_with_any_channels(&loaded, dialect);
-            let checked = self.retry_as_vulkan(&loaded, dialect, checked);
+        for dialect in dialects {
+            let checked = self.check_with_any_channels(loaded, dialect);
+            let checked = self.retry_as_vulkan(loaded, dialect, checked);
             let is_hopeless = |found: &Diagnostic| [&rules::TOO_COMPLEX, &rules::INCLUDE].contains(&found.rule);
             let done = checked.errors() == 0 || checked.diagnostics.iter().any(is_hopeless);
             best = best.filter(|best| best.errors() <= checked.errors()).or(Some(checked));
@@ -120,12 +132,19 @@ impl Compilation {
                 break;
             }
         }
-        self.levels.0.extend_from_slice(&shader.settings.levels.0);
-        let mut checked = best.expect("every file has a dialect");
-        if self.lints {
-            self.lint(&loaded, &mut checked);
+        best.expect("every file has a dialect")
+    }
+
+    /// Tests that do not fit the newest version are read as the files that they include would be.
+    fn check_unit_tests(&mut self, loaded: &mut Loaded, settings: &Settings) -> Checked {
+        let known = self.sources.files().len();
+        let newest = self.check_as_best(loaded, vec![Dialect::of_unit_tests(&loaded.code, settings)]);
+        if newest.errors() == 0 {
+            return newest;
         }
-        self.shaders.push_mut(checked)
+        loaded.code = Code::new(&String::from_iter(self.sources.files()[known..].iter().map(|file| &*file.text)));
+        let own = self.check_as_best(loaded, dialect::candidates(&loaded.code, settings, false));
+        std::cmp::min_by_key(newest, own, Checked::errors)
     }
 
     fn load<'a>(&mut self, shader: &'a Shader) -> Loaded<'a> {
@@ -178,13 +197,14 @@ impl Compilation {
     }
 
     fn check_as(&mut self, loaded: &Loaded, dialect: Dialect) -> Checked {
-        let settings = &loaded.shader.settings;
-        let host = dialect
-            .shadertoy
-            .map(|pass| self.sources.add("<Shadertoy>", pass.prelude(dialect.own_uniforms.then_some(&loaded.code))));
+        let (settings, unit_tests) = (&loaded.shader.settings, is_unit_test(&loaded.shader.path));
+        let host = dialect.shadertoy.map(|pass| {
+            let prelude = pass.prelude(dialect.own_uniforms.then_some(&loaded.code));
+            self.sources.add("<Shadertoy>", [if unit_tests { unit_test::RENAME_MAIN } else { "" }, &prelude].concat())
+        });
         let options = Options {
             default_version: dialect.version,
-            version_anywhere: is_unit_test(&loaded.shader.path),
+            version_anywhere: settings.version_anywhere,
             target: dialect.target,
             defines: settings.defines.clone(),
             preludes: host.into_iter().chain(loaded.preludes.iter().copied()).collect(),
@@ -195,7 +215,7 @@ impl Compilation {
         unit.diagnostics.retain(|diagnostic| !is_allowed(diagnostic, &settings.levels));
         let stage = loaded.stage.or_else(|| stage::stage_of_content(&loaded.shader.path, &unit, &self.sources));
 
-        let options = CheckOptions { stage, target: dialect.target };
+        let options = CheckOptions { stage, target: dialect.target, unit_tests };
         let module = glisk_sema::check(&self.sources, &unit, options);
         let outline = self.outlines.then(|| glisk_sema::outline(&self.sources, &unit, options));
         // A library is never run, and may rely on what includes it, so there any rule can be waived.

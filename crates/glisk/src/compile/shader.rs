@@ -28,6 +28,8 @@ pub struct Settings {
     pub stage: Option<Stage>,
     /// The version, if the shader has no `#version`.
     pub version: Option<Version>,
+    /// Whether the first `#version` counts wherever it is, as it must for a test that includes a whole shader.
+    pub version_anywhere: bool,
     /// The API whose rules apply.
     pub target: Option<Target>,
     /// Macros, each a name and a body.

@@ -78,7 +78,9 @@ pub(super) fn stage_of_content(path: &Path, unit: &Unit, sources: &Sources) -> O
     };
     let shown = |sign: &&str| sources.symbol(sign).is_some_and(|symbol| words.contains(&symbol) || in_code(symbol));
     let by_sign = SIGNS.iter().find(|(_, signs)| signs.iter().any(shown)).map(|&(stage, _)| stage);
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    // A test's name tells its subject, which is as often a library.
+    let stem = path.file_stem().filter(|_| !super::is_unit_test(path));
+    let stem = stem.unwrap_or_default().to_string_lossy().to_lowercase();
     // In a stem, `mesh` and `task` are ordinary words.
     let by_name = || stem.rsplit(['_', '-']).filter(|word| !matches!(*word, "mesh" | "task")).find_map(stage_named);
     by_sign.or(has_attribute.then_some(Stage::Vertex)).or_else(by_name).or(Some(Stage::Fragment))

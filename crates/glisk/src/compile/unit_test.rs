@@ -5,10 +5,12 @@ use std::path::Path;
 
 use super::Shader;
 use glisk_lint::Level;
-use glisk_syntax::Stage;
 
 /// Until a test is chosen, it does nothing. A `main` that the file includes has been renamed.
 const MAIN: &str = "#undef main\nvoid main() {\n#ifdef GLISK_TEST\nGLISK_TEST();\n#endif\n}\n";
+
+/// Keeps the `main` of the code under test out of the way.
+pub(super) const RENAME_MAIN: &str = "#define main glisk_tested_main\n";
 
 /// Whether the file holds unit tests, and so can call `expect`, `expect_eq` and `expect_near`.
 pub fn is_unit_test(path: &Path) -> bool {
@@ -21,10 +23,10 @@ pub(super) fn with_expectations(shader: &Shader) -> Cow<'_, Shader> {
     }
     let mut shader = shader.clone();
     let settings = &mut shader.settings;
-    settings.version = settings.version.or("460".parse().ok());
+    settings.version_anywhere = true;
     // The outputs of a shader under test are not the test's to write.
     settings.levels.set("unwritten-output", Level::Allow);
-    settings.preludes.insert(0, Shader::new("<expect>", include_str!("expect.glsl")));
+    settings.preludes.insert(0, Shader::new("<expect>", [include_str!("expect.glsl"), RENAME_MAIN].concat()));
     settings.epilogues.push(Shader::new("<test>", MAIN));
-    Cow::Owned(shader.stage(Stage::Fragment))
+    Cow::Owned(shader)
 }

@@ -1,5 +1,6 @@
 //! Pictures from shaders as viewers make them: with the usual uniforms filled in, on a mesh, or in several passes.
 
+mod attributes;
 mod mesh;
 mod pass;
 mod role;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Mat3, Mat4, Vec3};
-use glisk_engine::{Attribute, Buffer, DepthTest, Device, DrawState, Format, Framebuffer, Sampler, Surface, Texture};
+use glisk_engine::{Attribute, DepthTest, Device, DrawState, Format, Framebuffer, Sampler, Surface, Texture};
 use glisk_engine::{TextureKind, Topology, Vertices};
 use glisk_sema::{LinkedStage, Primitive, StmtKind};
 
@@ -29,6 +29,8 @@ pub struct Pass {
     pub camera: Camera,
     /// The roles of uniforms and attributes, where their names do not tell. `None` leaves a uniform as it is.
     pub roles: BTreeMap<String, Option<Role>>,
+    /// The attributes that have one value for all vertices, each with its scalars.
+    pub constants: BTreeMap<String, Vec<f64>>,
     /// The samplers that read what passes draw.
     pub inputs: Vec<Input>,
     /// Whether it draws the six faces of a cube map, as Shadertoy's `mainCubemap` does.
@@ -59,19 +61,24 @@ impl Pass {
             mesh: None,
             camera: Camera::default(),
             roles: BTreeMap::new(),
+            constants: BTreeMap::new(),
             inputs: Vec::new(),
             cube: false,
         }
     }
 
-    /// Sets a uniform, and keeps the scene from filling it in.
-    pub fn set_uniform(&mut self, name: &str, values: &[f64]) -> Result<()> {
+    /// Sets a uniform or gives an attribute one value for all vertices, and keeps the scene from filling it in.
+    pub fn set(&mut self, name: &str, values: &[f64]) -> Result<()> {
+        if self.program.attribute(name).is_some() {
+            self.constants.insert(name.into(), values.into());
+            return Ok(());
+        }
         self.program.set_uniform(name, values)?;
         self.roles.insert(name.split('[').next().unwrap_or(name).into(), None);
         Ok(())
     }
 
-    fn role(&self, name: &str, attribute: bool) -> Option<Role> {
+    pub(super) fn role(&self, name: &str, attribute: bool) -> Option<Role> {
         self.roles.get(name).copied().unwrap_or_else(|| Role::of_name(name, attribute))
     }
 
@@ -111,7 +118,7 @@ impl Pass {
             false => Mesh::plane(),
         });
         let mut mesh = mesh.complete()?;
-        let attributes = self.attributes(&mesh)?;
+        let attributes = super::attributes::of(self, &mesh)?;
         let topology = match interface.stage(Stage::Geometry).and_then(|stage| stage.module.layout.input_primitive) {
             _ if interface.stage(Stage::TessEvaluation).is_some() => Topology::Patches(3),
             Some(Primitive::Points) => {
@@ -126,22 +133,6 @@ impl Pass {
             ..DrawState::default()
         };
         Ok(Some(Geometry { bounds: mesh.bounds(), indices: mesh.indices, attributes, topology, state }))
-    }
-
-    fn attributes(&self, mesh: &Mesh) -> Result<Vec<Attribute>> {
-        let ports = &self.program.interface().attributes;
-        let has_position = ports.iter().any(|port| self.role(&port.name, true) == Some(Role::Position));
-        let attribute = |port: &glisk_sema::Port| {
-            let role = self.role(&port.name, true).or((port.location == 0 && !has_position).then_some(Role::Position));
-            let Some(role) = role.filter(|role| role.is_attribute()) else {
-                let (name, roles) = (&port.name, Role::list(true));
-                return Err(Error::Invalid(format!("the attribute `{name}` must be bound to one of {roles}")));
-            };
-            let (values, width) = mesh.attribute(role);
-            let buffer = Buffer::from_bytes(&values.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<_>>())?;
-            Ok(Attribute::new(port.location, &buffer, [Format::Rg32F, Format::Rgb32F, Format::Rgba32F][width - 2]))
-        };
-        ports.iter().map(attribute).collect()
     }
 }
 

@@ -21,7 +21,7 @@ roles! {
     /// The vertex's normal.
     Normal = "normal" | "norm" | "vertexnormal",
     /// The vertex's texture coordinates.
-    Uv = "uv" | "uv0" | "texcoord" | "texcoords" | "texcoord0" | "multitexcoord0" | "texturecoord" | "vertexuv",
+    Uv = "uv" | "uv0" | "tex" | "texcoord" | "texcoords" | "texcoord0" | "multitexcoord0" | "texturecoord" | "vertexuv",
     /// The direction in which the vertex's `u` grows.
     Tangent = "tangent",
     /// The direction in which the vertex's `v` grows.
@@ -83,7 +83,7 @@ impl Role {
     }
 
     /// The names of the roles for attributes or for uniforms.
-    pub(super) fn list(attribute: bool) -> String {
+    pub fn list(attribute: bool) -> String {
         let names = ROLES.iter().filter(|(role, _)| role.is_attribute() == attribute).map(|(_, names)| names[0]);
         names.collect::<Vec<_>>().join(", ")
     }

@@ -15,6 +15,7 @@ const ALLOWED: &str = "es-version-not-first";
 pub fn shader(path: &Path, text: &str, stage: Stage, version: Version) -> Shader {
     let mut shader = Shader::new(path, text).stage(stage);
     shader.settings.version = Some(version);
+    shader.settings.version_anywhere = text.trim_start().starts_with("#include");
     shader.settings.levels.set(ALLOWED, crate::Level::Allow);
     shader
 }
@@ -31,9 +32,11 @@ pub struct Linked {
     pub origin: Origin,
 }
 
-/// Finds the script's lines from a program's spans.
+/// Finds the lines of the script, or of the files that it includes, from a program's spans.
 pub struct Origin {
     report: Report,
+    path: String,
+    /// For each shader.
     lines_before: Vec<usize>,
 }
 
@@ -42,12 +45,14 @@ impl Origin {
         crate::debug::describe(finding, &self.report.sources)
     }
 
-    pub fn line(&self, span: Span) -> Option<usize> {
+    /// `path:line`
+    pub fn place(&self, span: Span) -> Option<String> {
         let sources = &self.report.sources;
-        let (range, mut files) = (sources.range(span)?, sources.files().iter());
+        let (range, sections) = (sources.range(span)?, sources.files().iter().filter(|file| file.name == self.path));
         let file = sources.file(range.file);
-        let before = self.lines_before.get(files.position(|other| std::ptr::eq(other, file))?)?;
-        Some(before + file.line_of(range.range.start) as usize)
+        let before = sections.zip(&self.lines_before).find(|&(section, _)| std::ptr::eq(section, file));
+        let line = before.map_or(0, |(_, &lines)| lines) + file.line_of(range.range.start) as usize;
+        Some(format!("{}:{line}", file.name))
     }
 }
 
@@ -74,7 +79,10 @@ pub fn link_script<'a>(
         _ if script.shaders().next().is_none() => Err("the script has no shader".into()),
         Some(program) => {
             let lines_before = script.shaders().map(|(_, section)| section.lines_before).collect();
-            Ok(Ok(Linked { program, origin: Origin { report, lines_before } }))
+            Ok(Ok(Linked {
+                program,
+                origin: Origin { report, path: script.path.to_string_lossy().into(), lines_before },
+            }))
         }
         None if compiles => Ok(Err(move || explain(report))),
         None => Err(explain(report).into()),

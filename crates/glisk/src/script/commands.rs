@@ -93,10 +93,10 @@ impl<'a> Runner<'a> {
         self.program.set_instruments(Instruments { probe: Some(sanitizer.clone()), narrow: Vec::new() });
         self.run()?;
         let describe = |finding: &Finding| {
-            let (diagnostic, path) = (self.origin.describe(finding), self.script.path.display());
-            let line = self.origin.line(diagnostic.span).unwrap_or(1);
+            let diagnostic = self.origin.describe(finding);
+            let place = self.origin.place(diagnostic.span).unwrap_or_else(|| self.script.path.display().to_string());
             format!(
-                "{path}:{line}: {}: {}\n    {}",
+                "{place}: {}: {}\n    {}",
                 diagnostic.rule.name,
                 diagnostic.message,
                 diagnostic.notes[..2].join("; ")
@@ -238,8 +238,8 @@ impl<'a> Runner<'a> {
 /// An engine's error, with the script's line if it is about a place in a shader.
 pub(super) fn explain(error: &Error, origin: &Origin) -> Problem {
     match error {
-        Error::Timeout { span } | Error::Shader { span, .. } if let Some(line) = origin.line(*span) => {
-            format!("line {line}: {error}").into()
+        Error::Timeout { span } | Error::Shader { span, .. } if let Some(place) = origin.place(*span) => {
+            format!("{place}: {error}").into()
         }
         _ => error.into(),
     }
@@ -288,7 +288,7 @@ fn buffer_command(words: &mut Words, bindings: &mut Bindings) -> Outcome<bool> {
 
 /// The kind and the count of the numbers in a type such as `dmat2x3`.
 fn numbers_in(ty: &str) -> Option<(Number, usize)> {
-    if let Some(&(_, number)) = NUMBERS.iter().find(|(name, _)| *name == ty) {
+    if let Some(&(_, number)) = NUMBERS.iter().chain(&[("bool", Number::Int)]).find(|(name, _)| *name == ty) {
         return Some((number, 1));
     }
     let size = |digit: &str| digit.parse().ok().filter(|size| (2..=4).contains(size));
@@ -300,6 +300,7 @@ fn numbers_in(ty: &str) -> Option<(Number, usize)> {
         }
         _ => return None,
     };
-    let kinds = [("", Number::Float), ("d", Number::Double), ("i", Number::Int), ("u", Number::Uint)];
+    let kinds =
+        [("", Number::Float), ("d", Number::Double), ("i", Number::Int), ("b", Number::Int), ("u", Number::Uint)];
     kinds.into_iter().find(|(name, _)| *name == prefix).map(|(_, number)| (number, count))
 }

@@ -84,3 +84,63 @@ void test_misspelled() {}
         assert!(outcome.stdout.contains(part), "{part}: {}{}", outcome.stdout, outcome.stderr);
     }
 }
+
+/// Runs `tests` on `shader`. The last of them must fail, and have this `actual` value.
+#[track_caller]
+fn assert_only_the_last_fails(shader: &str, tests: &str, actual: &str) {
+    let tests = format!("#include \"subject.glsl\"\n{tests}");
+    let folder = Folder::with(&[("lib/subject.glsl", shader), ("a.test.glsl", &tests)]);
+    let printed = folder.run("test . -I lib --sanitize").stdout;
+    let totals = format!("{} passed, 1 failed", tests.matches("void test_").count() - 1);
+    assert!(printed.contains(&totals) && printed.contains(&format!("actual: {actual}\n")), "{printed}");
+}
+
+#[test]
+fn a_test_assigns_to_inputs_and_uniforms() {
+    let shader = "#version 330 core
+struct Material { sampler2D albedo; float gain; };
+uniform Material material; uniform float bias = 0.5; layout(std140) uniform Lights { vec3 sun[8]; };
+in Surface { vec3 normal; flat int light; } surface; out vec4 color;
+void main() {
+    color = texture(material.albedo, vec2(0)) * material.gain * dot(surface.normal, sun[surface.light]) + bias;
+    color.a = gl_FragCoord.x;
+}";
+    let tests = "// given: --texture material.albedo=white
+void test_at_first() { expect_eq(bias, 0.5); bias = 1.0; main(); expect_eq(color, vec4(1, 1, 1, 0.5)); }
+void test_lit() {
+    surface.normal = vec3(0, 0, 1), surface.light = 5, sun[5].z = 2.0, material.gain = 3.0, gl_FragCoord.x = 9.0;
+    main();
+    expect_eq(color, vec4(0));
+}";
+    assert_only_the_last_fails(shader, tests, "vec4(6.5, 6.5, 6.5, 9.0)");
+
+    let files = [("a.glsl", "uniform float u; void f() { u = 1.0; }"), ("a.test.glsl", "#include \"a.glsl\"")];
+    Folder::with(&files).fail("check a.test.glsl", 1, "`u` cannot be written: it is a uniform");
+}
+
+#[test]
+fn a_test_runs_in_the_stage_of_what_it_includes() {
+    let vertex = "#version 330\nin vec3 aPos; in vec2 offset; uniform mat4 model;
+void main() { gl_Position = model * vec4(aPos.xy + offset, aPos.z, 1); }";
+    let tests = "void test_moved() { aPos = vec3(1, 2, 3); offset.y = 5.0; main(); expect_eq(gl_Position, vec4(0)); }";
+    assert_only_the_last_fails(vertex, tests, "vec4(1.0, 7.0, 3.0, 1.0)");
+
+    let compute = "#version 430\nlayout(local_size_x = 64) in; layout(std430) buffer Data { float data[]; };
+void main() { data[gl_GlobalInvocationID.x] += 2.0; }";
+    let tests = "void test_once() { main(); expect_eq(data[0], 2.0); expect_eq(data[1], 0.0); }
+void test_other() { gl_GlobalInvocationID.x = 70u; data[70] = 1.0; main(); expect_eq(data[70], 0.0); }";
+    assert_only_the_last_fails(compute, tests, "3.0");
+}
+
+#[test]
+fn a_test_is_read_as_what_it_includes() {
+    let shadertoy = "void mainImage(out vec4 c, vec2 p) { c = vec4(p, iTime, 1); }";
+    let tests = "void test_time() { iTime = 3.0; vec4 c; mainImage(c, vec2(1, 2)); expect_eq(c, vec4(0)); }";
+    assert_only_the_last_fails(shadertoy, tests, "vec4(1.0, 2.0, 3.0, 1.0)");
+    let tests = "void test_time() { iTime = 3.0; expect_eq(later(), 0.0); }";
+    assert_only_the_last_fails("float later() { return iTime + 1.0; }", tests, "4.0");
+
+    let old = "varying vec2 uv; void main() { gl_FragColor = vec4(uv, 0.0, 1.0); }";
+    let tests = "void test_old() { uv = vec2(2.0); main(); expect_eq(gl_FragColor.x, 0.0); }";
+    assert_only_the_last_fails(old, tests, "2.0");
+}

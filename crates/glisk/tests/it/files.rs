@@ -22,7 +22,36 @@ fn a_picture_that_is_cut_short_or_huge_is_refused() {
     }
     image::GrayImage::new(16385, 1).save(folder.path("wide.png")).unwrap();
     folder.fail("render a.frag --texture t=wide.png", 2, "it is 16385x1; a picture has at most 16384");
-    folder.fail("render a.frag --texture t=text.png", 2, "it is not a PNG, JPEG, GIF or EXR picture");
+    folder.fail("render a.frag --texture t=text.png", 2, "it is not a PNG, JPEG, GIF, BMP, TGA, HDR or EXR picture");
+}
+
+#[test]
+fn each_format_is_read_and_may_be_srgb() {
+    let folder = Folder::with(&[("a.frag", TEXTURED)]);
+    let picture = image::DynamicImage::from(image::RgbImage::from_pixel(2, 2, image::Rgb([255, 188, 0])));
+    ["t.bmp", "t.tga"].iter().for_each(|name| picture.save(folder.path(name)).unwrap());
+    image::Rgb32FImage::from_pixel(2, 2, image::Rgb([4.0, 0.25, 0.0])).save(folder.path("t.hdr")).unwrap();
+    for (source, green) in [("t.bmp", 188), ("t.tga", 188), ("t.hdr", 64), ("t.bmp:srgb:nearest", 128)] {
+        folder.succeed(&format!("render a.frag --texture t={source} --size 1x1"));
+        assert_eq!(folder.picture("a.png")[(0, 0)].0, [255, green, 0, 255], "{source}");
+    }
+}
+
+#[test]
+fn a_cube_map_is_read_from_a_folder() {
+    let shader =
+        "#version 330\nuniform samplerCube t; uniform vec3 ray; out vec4 c; void main() { c = texture(t, ray); }";
+    let folder = Folder::with(&[("a.frag", shader), ("sky/README", "")]);
+    for (name, red) in ["right", "sky_nx", "Top", "neg-y", "front", "back"].into_iter().zip(1..) {
+        let face = image::RgbImage::from_fn(2, 2, |_, y| image::Rgb([red, y as u8, 0]));
+        face.save(folder.path(&format!("sky/{name}.png"))).unwrap();
+    }
+    for (ray, texel) in [("1,0.5,0", [1, 0]), ("-1,-0.5,0", [2, 1]), ("0,-1,0.5", [4, 0]), ("0,0.5,-1", [6, 0])] {
+        folder.succeed(&format!("render a.frag --texture t=sky:nearest --size 1x1 --set ray={ray}"));
+        assert_eq!(folder.picture("a.png")[(0, 0)].0[..2], texel, "{ray}");
+    }
+    std::fs::remove_file(folder.path("sky/back.png")).unwrap();
+    folder.fail("render a.frag --texture t=sky", 2, "one file whose name ends in `back`, `nz` or `negz`, not 0");
 }
 
 #[test]

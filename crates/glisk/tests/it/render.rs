@@ -143,3 +143,11 @@ fn findings_come_with_the_uniforms_that_were_left_at_zero() {
     let shader = "#version 330\nuniform float size, gain, time, unused; out vec4 c;\nvoid main() { c = vec4(gain / size + time); }";
     Folder::with(&[("a.frag", shader)]).fail("render a.frag --size 1x1 --sanitize --set gain=1", 1, "values: `size`\n");
 }
+
+#[test]
+fn a_misspelled_member_lists_its_uniform() {
+    let shader =
+        "struct Light { float gain, range; }; uniform Light lights[4]; void main() { gl_FragColor = vec4(1); }";
+    let message = "the shader has `lights[0..3].gain`, `lights[0..3].range`";
+    Folder::with(&[("a.frag", shader)]).fail("render a.frag --set lights[1].gian=1", 2, message);
+}

@@ -74,3 +74,12 @@ fn a_buffer_comes_from_standard_input_but_not_from_a_table() {
     folder.fail(&format!("{RUN} --buffer places=p.csv"), 2, "not .csv");
     folder.fail(&format!("{RUN} --buffer places=zeros:2 --save places=p.csv"), 2, "not .csv");
 }
+
+#[test]
+fn a_dispatch_may_be_longer_along_x() {
+    let shader = "#version 430\nlayout(local_size_x = 1) in; buffer B { uint last; };
+void main() { atomicMax(last, gl_WorkGroupID.x); }";
+    let folder = Folder::with(&[("a.comp", shader)]);
+    assert_eq!(folder.succeed("run a.comp --groups 70000 --save last=-"), "{\"last\": 69999}\n");
+    folder.fail("run a.comp --groups 1,70000 --save last=-", 2, "more than 65535");
+}

@@ -86,3 +86,24 @@ fn a_shadertoy_export_runs_its_tabs() {
     folder.write("toy.json", export.to_string().replace("iChannel1,", "iChannel9,"));
     folder.fail("check toy.json", 1, "toy.json#image:2:");
 }
+
+#[test]
+fn an_attribute_with_no_role_is_given_one_value() {
+    let vertex = "#version 330\nin vec2 aPos; in mat2 turn; in int id; in float unused; out vec3 n;\n\
+        void main() { n = vec3(turn[1], id) / 255.0; gl_Position = vec4(aPos, 0, 1); }";
+    let folder = Folder::with(&[("a.vert", vertex), ("a.frag", FRAGMENT)]);
+    folder.fail("render a.vert a.frag --set id=7", 2, "--set turn=VALUES");
+    folder.fail("render a.vert a.frag --set id=7 --set turn=1", 2, "`turn` is a `mat2`, which takes 4 values, not 1");
+    folder.succeed("render a.vert a.frag --size 2x2 --set id=7 --set turn=1,2,3,4");
+    assert_eq!(folder.picture("a.png")[(0, 0)].0, [3, 4, 7, 255]);
+}
+
+#[test]
+fn a_black_picture_names_the_uniforms_that_are_zero() {
+    let folder = Folder::with(&[(
+        "a.frag",
+        "uniform vec4 tint; uniform float gain; void main() { gl_FragColor = tint + gain; }",
+    )]);
+    folder.fail("render a.frag --size 2x2", 0, "these uniforms are 0, and --set gives them values: `gain`, `tint`");
+    assert_eq!(folder.run("render a.frag --size 2x2 --set gain=1").stderr, "");
+}

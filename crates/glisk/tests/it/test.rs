@@ -94,7 +94,10 @@ fn what_is_not_understood_never_passes() {
 #[test]
 fn faults_in_shaders_are_on_the_lines_of_the_script() {
     assert_fails(&GREEN.replace("> edge", "> egde"), "a.shader_test:10:");
-    assert_fails(&GREEN.replace("    gl_FragColor", "while (edge > 0.0) gl_FragColor"), "line 10: the shader ran past");
+    assert_fails(
+        &GREEN.replace("    gl_FragColor", "while (edge > 0.0) gl_FragColor"),
+        "a.shader_test:10: the shader ran past",
+    );
     // A compile error is not the link error that the script is about.
     assert_fails(&(GREEN.replace("> edge", "> egde") + "link error"), "egde");
 }
@@ -114,4 +117,18 @@ fn compiler_tests_are_found_in_folders_and_reported_as_junit() {
     assert!(report.contains("a&amp;b.frag") && report.contains("--&gt;"), "{report}");
     assert!(folder.run("test t/plain.frag").stdout.contains("has no [config]"));
     folder.fail("test absent.shader_test", 2, "absent.shader_test");
+}
+
+#[test]
+fn a_script_includes_whole_shaders() {
+    let script = "[require]\nGLSL >= 1.10\n[vertex shader]\n#include \"a.vs\"\n[fragment shader]\n#include \"a.fs\"
+[test]\nuniform bool on 1\ndraw rect -1 -1 2 2\nprobe all rgb 1 1 1\nuniform bool on 0\ndraw rect -1 -1 2 2";
+    let folder = Folder::with(&[
+        ("a.shader_test", script),
+        ("a.vs", "#version 330\nlayout(location = 0) in vec4 p; void main() { gl_Position = p; }"),
+        ("a.fs", "#version 330\nuniform bool on; out vec4 c;\nvoid main() { c = vec4(sqrt(on ? 1.0 : -1.0)); }"),
+    ]);
+    folder.succeed("test a.shader_test");
+    let printed = folder.run("test a.shader_test --sanitize").stdout;
+    assert!(printed.contains("a.fs:3: sqrt-domain"), "{printed}");
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use glisk::{Error, Format, Program, Result, Scene, Surface};
 
+use crate::cli::animation::Animation;
 use crate::cli::debugging::difference::Difference;
 use crate::cli::debugging::precision::{self, Precision};
 use crate::cli::debugging::sanitize::Sanitizers;
-use crate::cli::picture::{self, Animation, Codec};
+use crate::cli::picture::{self, Codec};
 use crate::cli::running::{Renderer, RunArgs};
 use crate::cli::scene::{Changes, DrawingArgs, Player};
 use crate::cli::{Status, output};
@@ -47,6 +48,9 @@ pub fn run(args: Args) -> Result<Status> {
     if args.difference.is_some() && drawing.precision != Precision::Mobile && args.compare.is_none() {
         return Err(Error::Invalid("--difference needs --precision mobile or --compare gpu".into()));
     }
+    for path in args.marks.iter().chain(&args.difference) {
+        Codec::of(path).and_then(|_| output::check_writable(path))?;
+    }
     let (mut device, mut sanitizers) = (
         args.running.renderer(args.sanitize || args.compare.is_some() || drawing.precision == Precision::Mobile)?,
         Sanitizers::default(),
@@ -61,7 +65,7 @@ pub fn run(args: Args) -> Result<Status> {
     let (last, zeroes) = draw_and_save(&args, &mut device, Changes::to_programs(Some(args.format), &mut prepare))?;
     args.marks.as_ref().map(|path| sanitizers.save_marks(path, &last)).transpose()?;
     let status = sanitizers.print(args.format);
-    if status == Status::Fault && args.format == output::Format::Human && !zeroes.is_empty() {
+    if args.format == output::Format::Human && !zeroes.is_empty() && (status == Status::Fault || is_black(&last)) {
         output::eprint(&format!("note: these uniforms are 0, and --set gives them values: {}\n", zeroes.join(", ")));
     }
     if args.compare.is_some() {
@@ -100,25 +104,31 @@ fn draw_and_save(args: &Args, device: &mut Renderer, changes: Changes) -> Result
     if args.output.is_none() && loaded.textures.iter().any(is_at_path) {
         return Err(Error::file(&path, "the picture would replace this texture; give it a name with -o"));
     }
-    let zeroes = if args.sanitize { zero_uniforms(&loaded.scene) } else { Vec::new() };
+    let zeroes = zero_uniforms(&loaded.scene);
     let clock = args.drawing.clock(if codec.is_animated() { 25.0 } else { 60.0 });
 
     let frames = if numbered.is_some() || codec.is_animated() { frames.clone() } else { frames.end - 1..frames.end };
     let threads = if let Renderer::Cpu(device) = device { device.threads() } else { 1 };
     let (mut player, mut last) = (Player::new(loaded.scene, device, clock, frames.clone()), None);
-    let mut draw = |frame| player.frame(frame).inspect(|picture| last = Some(picture.clone()));
+    let mut draw = |index| player.frame(frames.start + index).inspect(|picture| last = Some(picture.clone()));
+    let animation = Animation { size: loaded.size, frames: frames.len() as u32, rate: clock.rate, threads };
     match numbered {
-        Some(name) => frames.into_iter().try_for_each(|frame| picture::save(&name.of(frame), &draw(frame)?))?,
-        None if codec.is_animated() => {
-            let animation = Animation { size: loaded.size, frames: frames.len() as u32, rate: clock.rate, threads };
-            picture::save_animation(&path, animation, |index| draw(frames.start + index))?;
-        }
-        None => picture::save(&path, &draw(frames.start)?)?,
+        Some(name) => animation.save_each(|index| name.of(frames.start + index), draw)?,
+        None if codec.is_animated() => animation.save(&path, draw)?,
+        None => picture::save(&path, &draw(0)?)?,
     }
     Ok((last.expect("a range of frames is never empty"), zeroes))
 }
 
-/// Those that a shader uses and nothing has set, which are the commonest cause of a NaN away from the real host.
+/// Looks at a grid of pixels, which is enough for a hint.
+fn is_black(picture: &Surface) -> bool {
+    let [columns, rows] = picture.size().map(|side| (0..side).step_by(side.div_ceil(64) as usize));
+    let mut pixels = rows.flat_map(|y| columns.clone().filter_map(move |x| picture.pixel(x, y)));
+    pixels.all(|pixel| pixel[..3] == [0.0; 3])
+}
+
+/// Those that a shader uses and nothing has set: away from the real host, the commonest cause of a NaN or a black
+/// picture.
 fn zero_uniforms(scene: &Scene) -> Vec<String> {
     let mut names = BTreeSet::new();
     for pass in scene.passes() {

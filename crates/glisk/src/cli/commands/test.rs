@@ -7,7 +7,7 @@ use glisk::script::{self, Problem};
 use glisk::{Device, DeviceOptions, Error, Result, Surface, stage_of_path};
 use rayon::prelude::*;
 
-use crate::cli::inputs::{read_text, thread_pool, walk};
+use crate::cli::inputs::{SourceArgs, read_text, thread_pool, walk};
 use crate::cli::running::RunArgs;
 use crate::cli::testing::report::{self, Record, Verdict};
 use crate::cli::testing::{Options, golden, unit};
@@ -30,6 +30,8 @@ pub struct Args {
     /// Accepts the pictures of golden-image tests as they are now
     #[arg(long)]
     update: bool,
+    #[command(flatten, next_help_heading = "Reading unit tests")]
+    source: SourceArgs,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -47,7 +49,13 @@ pub fn run(args: Args) -> Result<Status> {
     let has_unit_tests = candidates.iter().any(|candidate| glisk::is_unit_test(&candidate.path));
     let at_once = if has_unit_tests { threads } else { threads.min(candidates.len()).max(1) };
     let device = DeviceOptions { threads: threads / at_once, ..options };
-    let options = Options { device, sanitize: args.sanitize, update: args.update, pictures: &args.pictures };
+    let options = Options {
+        device,
+        source: &args.source,
+        sanitize: args.sanitize,
+        update: args.update,
+        pictures: &args.pictures,
+    };
     let pool = thread_pool(at_once)?;
     let run_file = |candidate: &Candidate| match &candidate.path {
         path if glisk::is_unit_test(path) => unit::run(path, options),

@@ -13,7 +13,7 @@ const MAX_LISTED: usize = 4;
 /// What a step computes, as the source calls it.
 pub fn label(step: &Step, sources: &Sources) -> String {
     match &step.event {
-        Event::Output(name) => name.to_string(),
+        Event::Output(name) => name.trim_start_matches("glisk_").into(),
         Event::Return => "return".into(),
         Event::Discard => "discard".into(),
         Event::Assign { variable, .. } if sources.expansions(step.span).next().is_some() => variable.to_string(),

@@ -6,12 +6,12 @@ mod plan;
 mod play;
 mod scene_file;
 pub mod shadertoy;
+mod textures;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use glisk::sema::OpaqueUniform;
-use glisk::{Error, Format, Input, Pass, Program, Result, Role, Sampler, Scene, Stage, Texture, TextureKind};
+use glisk::{Error, Format, Pass, Program, Result, Role, Sampler, Scene, Stage, Texture};
 
 use super::inputs::{Project, SourceArgs, has_suffix, read_shader};
 use super::output;
@@ -130,7 +130,7 @@ impl SceneArgs {
         plans[last].background.get_or_insert([0.0, 0.0, 0.0, 1.0]);
         let sources = plans.iter().flat_map(|plan| plan.textures.values());
         let textures =
-            sources.filter_map(|(it, _)| if let Source::File(path) = it { Some(path.clone()) } else { None });
+            sources.filter_map(|(it, _)| if let Source::File(path, _) = it { Some(path.clone()) } else { None });
         let textures = textures.collect();
         let passes = plans.into_iter().zip(programs).map(|(plan, program)| self.pass(plan, program));
         let passes: Vec<Pass> = passes.collect::<Result<_>>()?;
@@ -153,8 +153,10 @@ impl SceneArgs {
     fn apply_names(&self, plans: &mut [PassPlan], programs: &[Program]) -> Result<()> {
         let uniforms = |program: &Program| program.uniforms().into_iter().map(|(name, _)| name);
         for set @ (name, _) in &self.values.set {
-            let chosen = passes_with(programs, |program| program.find(name).is_some());
-            let chosen = chosen.ok_or_else(|| Error::unknown("uniform", name, programs.iter().flat_map(uniforms)))?;
+            let chosen =
+                passes_with(programs, |program| program.find(name).is_some() || program.attribute(name).is_some());
+            let known = programs.iter().flat_map(|program| program.names_like(name));
+            let chosen = chosen.ok_or_else(|| Error::unknown("uniform", name, known))?;
             chosen.into_iter().for_each(|index| plans[index].uniforms.push(set.clone()));
         }
         for bind @ (name, role) in &self.bind {
@@ -218,16 +220,9 @@ impl SceneArgs {
             ..Pass::new(program, plan.size.unwrap_or(self.size))
         };
         for (name, values) in &plan.uniforms {
-            pass.set_uniform(name, values)?;
+            pass.set(name, values)?;
         }
-        let all: Vec<OpaqueUniform> = samplers(&pass.program).cloned().collect();
-        if let Some(name) = plan.textures.keys().find(|&name| all.iter().all(|sampler| sampler.name != *name)) {
-            return Err(Error::unknown("sampler", name, all.iter().map(|sampler| &sampler.name)));
-        }
-        for uniform in &all {
-            let source = plan.textures.get(&uniform.name).map(|(source, sampler)| (source, *sampler));
-            bind_texture(&mut pass, uniform, source, self.missing_textures)?;
-        }
+        textures::bind(&mut pass, &plan.textures, self.missing_textures)?;
         Ok(pass)
     }
 }
@@ -236,32 +231,4 @@ impl SceneArgs {
 fn passes_with(programs: &[Program], test: impl Fn(&Program) -> bool) -> Option<Vec<usize>> {
     let indices: Vec<usize> = (0..programs.len()).filter(|&index| test(&programs[index])).collect();
     (!indices.is_empty()).then_some(indices)
-}
-
-/// A sampler that has no source is left unbound: only generating the code tells whether it is ever read.
-fn bind_texture(
-    pass: &mut Pass,
-    uniform: &OpaqueUniform,
-    source: Option<(&Source, Sampler)>,
-    fallback: Option<Pattern>,
-) -> Result<()> {
-    let (name, sampler) = (&uniform.name, source.map_or_else(Sampler::default, |(_, sampler)| sampler));
-    let Some(kind) = uniform.opaque.texture().map(TextureKind::from) else { return Ok(()) };
-    let used = pass.program.interface().uniforms[uniform.uniform as usize].used;
-    let source = match source.map(|(source, _)| source) {
-        Some(&Source::Pass { index, depth }) => {
-            pass.inputs.push(Input { name: name.clone(), pass: index, depth, sampler });
-            return Ok(());
-        }
-        Some(file @ Source::File(_)) => file,
-        _ if !used => return Ok(()),
-        Some(pattern @ Source::Pattern(_)) => pattern,
-        _ if let Some(pattern) = fallback => &Source::Pattern(pattern),
-        Some(Source::Missing(what)) => {
-            let advice = format!("give it one with --texture {name}=PATH, or use --missing-textures noise");
-            return Err(Error::Invalid(format!("`{name}` reads {what}, which the export does not hold; {advice}")));
-        }
-        None => return Ok(()),
-    };
-    source.texture(kind)?.map_or(Ok(()), |texture| pass.program.set_texture(name, &texture, sampler))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use glisk::{Camera, Filter, Format, Mesh, Result, Role, Sampler, Shader, Texture, TextureKind, Wrap};
 
-use crate::cli::texture::{self, Pattern, split_sampler};
+use crate::cli::texture::{self, Pattern, Usage, split_sampler};
 
 /// One pass.
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ pub struct PassPlan {
 /// What a sampler reads.
 #[derive(Clone)]
 pub enum Source {
-    File(PathBuf),
+    File(PathBuf, Usage),
     Pattern(Pattern),
     Pass {
         index: usize,
@@ -42,7 +42,7 @@ impl Source {
     /// The texture of a file or a pattern.
     pub fn texture(&self, kind: TextureKind) -> Result<Option<Texture>> {
         match self {
-            Source::File(path) => texture::read(path, kind, None).map(Some),
+            Source::File(path, usage) => texture::read(path, kind, *usage).map(Some),
             Source::Pattern(pattern) => pattern.texture(kind).map(Some),
             Source::Pass { .. } | Source::Missing(_) => Ok(None),
         }
@@ -52,11 +52,12 @@ impl Source {
     /// followed by any words for the sampler.
     pub fn parse(text: &str, passes: &[&str], folder: &Path) -> (Source, Sampler) {
         let name = split_sampler(text, Sampler::default()).0;
+        let usage = if text[name.len()..].contains(":srgb") { Usage::SrgbSampler } else { Usage::Sampler };
         let (pass, depth) = name.strip_suffix(".depth").map_or((name, false), |pass| (pass, true));
         let (source, default) = match passes.iter().position(|&other| other == pass) {
             Some(index) => (Source::Pass { index, depth }, Sampler::new(Filter::Linear, Wrap::ClampToEdge)),
             None if let Ok(pattern) = Pattern::from_str(name, false) => (Source::Pattern(pattern), Sampler::default()),
-            None => (Source::File(folder.join(name)), Sampler::default()),
+            None => (Source::File(folder.join(name), usage), Sampler::default()),
         };
         (source, split_sampler(text, default).1)
     }

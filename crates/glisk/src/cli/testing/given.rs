@@ -21,7 +21,7 @@ impl Given {
             let Some(flags) = line.trim_start().strip_prefix("// given:") else { continue };
             let follow = |Given { values }| {
                 values.bind_textures(&mut pass.program, path.parent().unwrap_or(Path::new("")))?;
-                values.set.iter().try_for_each(|(name, values)| pass.set_uniform(name, values))
+                values.set.iter().try_for_each(|(name, values)| pass.set(name, values))
             };
             let place = |error| Error::Invalid(format!("{}:{number}: {error}", path.display()));
             super::parse_flags(flags).and_then(follow).map_err(place)?;

@@ -11,12 +11,15 @@ use std::time::Instant;
 use glisk::{DeviceOptions, Error, Result};
 
 use super::debugging::sanitize::Sanitizers;
+use super::inputs::SourceArgs;
 use report::{Record, Verdict};
 
 /// How to run tests.
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub device: DeviceOptions,
+    /// How to read the files of unit tests.
+    pub source: &'a SourceArgs,
     pub sanitize: bool,
     /// Whether pictures are accepted as they are now.
     pub update: bool,

@@ -1,26 +1,30 @@
-//! Unit tests in GLSL. Each `test_*` function runs as the `main` of a fragment shader, at one pixel.
+//! Unit tests in GLSL. Each `test_*` function runs as the `main` of one invocation.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use glisk::debug::{Event, Invocation, Scope, Step, Tracer};
 use glisk::syntax::Sources;
-use glisk::{Clock, Device, Error, Pass, Program, Result, Scene, Shader, Stage};
+use glisk::{Clock, Device, Error, Mesh, Pass, Program, Result, Scene, Shader, Stage};
 use rayon::prelude::*;
 
 use super::given::Given;
 use super::report::Record;
 use super::{Options, findings, record};
+use crate::cli::block_data::Shape;
 use crate::cli::debugging::sanitize::Sanitizers;
-use crate::cli::inputs::{Project, SourceArgs, read_shader, read_text};
+use crate::cli::inputs::{Project, read_shader, read_text};
 use crate::cli::with_help;
 
 /// An expectation that fails assigns to variables with this prefix, which is all that the trace records.
 const PREFIX: &str = "glisk_";
 
+/// How many elements a run-time array has.
+const ELEMENTS: usize = 1024;
+
 pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {
     let (shader, text) = (read_shader(path)?, read_text(path)?);
-    let shaders = Project::new(&SourceArgs::default())?.configure(&[shader])?;
+    let shaders = Project::new(options.source)?.configure(&[shader])?;
     let link = |test: Option<&String>| {
         let choose =
             |shader: &Shader| test.iter().fold(shader.clone(), |shader, test| shader.define("GLISK_TEST", test));
@@ -33,7 +37,7 @@ pub fn run(path: &Path, options: Options) -> Result<Vec<Record>> {
     });
     let run_test = |(name, line): &(String, usize)| {
         record(format!("{}::{name}", path.display()), || {
-            let mut pass = Pass::new(link(Some(name))?, [1, 1]);
+            let mut pass = with_zeroes(link(Some(name))?)?;
             Given::apply(text.lines().take(*line), path, &mut pass)?;
             run_one(pass, options)
         })
@@ -49,10 +53,30 @@ fn find_tests(program: &Program) -> Vec<(String, usize)> {
     tests.map(|function| (function.name.clone(), line(function.span))).collect()
 }
 
+/// A pass in which every block and attribute is zero.
+fn with_zeroes(program: Program) -> Result<Pass> {
+    let interface = program.interface().clone();
+    let mut pass = Pass { mesh: interface.stage(Stage::Vertex).map(|_| Mesh::plane()), ..Pass::new(program, [1, 1]) };
+    for block in interface.blocks.iter().filter(|block| block.dimensions.is_empty()) {
+        pass.program.set_buffer(&block.name, &Shape::new(block, &interface.types).zeroes(ELEMENTS)?)?;
+    }
+    for port in &interface.attributes {
+        pass.set(&port.name, &vec![0.0; interface.types.scalar_count(port.ty) as usize])?;
+    }
+    Ok(pass)
+}
+
 fn run_one(mut pass: Pass, options: Options) -> Result<Option<String>> {
     let mut device = Device::new(options.device)?;
-    let mut draw = |pass: &Pass| Scene::new(vec![pass.clone()])?.render(&mut device, Clock::at(0.0)).map(drop);
-    let tracer = Arc::new(Tracer::new(Invocation { stage: Stage::Fragment, id: [0; 3] }, Scope::Prefixed(PREFIX)));
+    let stage = pass.program.interface().stages[0].module.stage;
+    let mut draw = |pass: &Pass| match stage {
+        Stage::Compute => pass.program.dispatch(&mut device, [1; 3]),
+        Stage::Vertex | Stage::Fragment => {
+            Scene::new(vec![pass.clone()])?.render(&mut device, Clock::at(0.0)).map(drop)
+        }
+        _ => Err(Error::Invalid(format!("a unit test cannot run a {stage} shader; a .shader_test script can"))),
+    };
+    let tracer = Arc::new(Tracer::new(Invocation { stage, id: [0; 3] }, Scope::Prefixed(PREFIX)));
     pass.program.set_probe(tracer.clone());
     match draw(&pass) {
         Err(error @ Error::Unbound { .. }) => {
@@ -60,7 +84,7 @@ fn run_one(mut pass: Pass, options: Options) -> Result<Option<String>> {
         }
         drawn => drawn?,
     }
-    let mut steps = tracer.take().runs.pop().map(|run| run.steps).unwrap_or_default();
+    let mut steps = tracer.take().runs.pop().ok_or_else(|| Error::Invalid("it did not run".into()))?.steps;
     if steps.pop_if(|last| matches!(last.event, Event::Discard)).is_some() && steps.is_empty() {
         return Ok(Some("it reaches `discard`, so the rest of it does not run".into()));
     }
