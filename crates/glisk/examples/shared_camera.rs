@@ -50,8 +50,8 @@ pub fn draw(width: u32, height: u32) -> glisk::Result<Surface> {
     // Both programs see what is written through either.
     let view = look_at_mat4(vec3(3.5, 4.0, 6.5), Vec3::ZERO, Vec3::Y);
     let projection = perspective(0.7, width as f32 / height as f32, 0.1, 50.0);
-    floor.set_uniform("view", &view.to_cols_array().map(f64::from))?;
-    floor.set_uniform("projection", &projection.to_cols_array().map(f64::from))?;
+    floor.set_uniform("view", &view.to_cols_array())?;
+    floor.set_uniform("projection", &projection.to_cols_array())?;
 
     let (color, depth) = (Surface::new(Format::Rgba8, width, height)?, Surface::new(Format::Depth32F, width, height)?);
     color.clear([0.08, 0.09, 0.12, 1.0]);

@@ -148,7 +148,8 @@ impl Program {
 
     /// Sets what [`Program::find`] finds from its scalars: matrices by column, arrays by element, structs by member.
     /// A member of a block is written to the block's buffer, which is made if there is none.
-    pub fn set_uniform(&mut self, name: &str, values: &[f64]) -> Result<()> {
+    pub fn set_uniform(&mut self, name: &str, values: &[impl Into<f64> + Copy]) -> Result<()> {
+        let values = &Vec::from_iter(values.iter().map(|&value| value.into()));
         if let Some(place) = self.program.uniform(name) {
             if self.interface().types.innermost(place.ty).opaque().is_some() {
                 return Err(Error::Invalid(format!("`{name}` takes a texture, not numbers")));

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use glisk::sema::Scalar;
 use glisk::{Error, Filter, Format, Result, Sampler, Texture, TextureKind, Wrap};
 use image::DynamicImage;
 
@@ -123,6 +124,24 @@ pub fn read(path: &Path, kind: TextureKind, usage: Usage) -> Result<Texture> {
     fill(&texture, picture)?;
     texture.generate_mipmaps();
     Ok(texture)
+}
+
+/// An integer sampler reads a picture's stored numbers, from 0 to 255 or 65535.
+pub fn for_scalar(texture: Texture, scalar: Scalar) -> Result<Texture> {
+    let format = match scalar {
+        Scalar::Int => Format::Rgba32I,
+        Scalar::Uint => Format::Rgba32Ui,
+        _ => return Ok(texture),
+    };
+    let bits = match texture.format() {
+        Format::Rgba8 => 8,
+        Format::Rgba16 => 16,
+        _ => return Ok(texture),
+    };
+    let split = |word: u32| (0..32).step_by(bits).map(move |shift| word >> shift & ((1 << bits) - 1));
+    let integers = Texture::new(texture.kind(), format, texture.size(0), 1)?;
+    integers.write_words(0, Vec::from_iter(texture.read_words(0)?.into_iter().flat_map(split)).into_iter())?;
+    Ok(integers)
 }
 
 /// Takes the picture, so that it is freed before the mipmaps are made.

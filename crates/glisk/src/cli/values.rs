@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glisk::sema::{Opaque, OpaqueUniform};
-use glisk::{Error, Program, Result, TextureKind};
+use glisk::{Error, Program, Result};
 
 use super::scene::Source;
 
@@ -34,7 +34,7 @@ impl ValueArgs {
             let ty = samplers(program).find(|it| it.name == *name).and_then(|it| it.opaque.texture());
             let ty = ty.ok_or_else(|| Error::unknown("sampler", name, samplers(program).map(|it| &it.name)))?;
             let (source, sampler) = Source::parse(text, &[], folder);
-            source.texture(TextureKind::from(ty))?.map(|it| program.set_texture(name, &it, sampler)).transpose()?;
+            source.texture(ty)?.map(|it| program.set_texture(name, &it, sampler)).transpose()?;
         }
         Ok(())
     }

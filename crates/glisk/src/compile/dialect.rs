@@ -69,7 +69,8 @@ fn shadertoy_tab(code: &Code, settings: &Settings) -> Option<ShadertoyPass> {
     }
     let is_tab =
         code.mentions("mainImage") || code.mentions("mainSound") || ["iTime", "iResolution"].iter().any(undeclared);
-    is_tab.then(ShadertoyPass::default)
+    let output = if settings.keeps_alpha { ShadertoyOutput::Buffer } else { ShadertoyOutput::Image };
+    is_tab.then_some(ShadertoyPass { output, ..ShadertoyPass::default() })
 }
 
 /// A file's text without its comments. The guesses here come before preprocessing, which depends on them.

@@ -4,6 +4,7 @@ mod dialect;
 mod fix;
 mod include;
 mod lints;
+mod readings;
 mod reflect;
 mod shader;
 mod shadertoy;
@@ -12,7 +13,7 @@ mod unit_test;
 
 use glisk_lint::{Levels, Policy};
 use glisk_sema::{CheckOptions, LinkOptions};
-use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, Target, Unit, rules};
+use glisk_syntax::{Diagnostic, FileId, Options, Rule, Sources, Span, Stage, Unit, rules};
 
 pub use self::fix::{Fixed, fix};
 pub use self::reflect::reflect;
@@ -109,42 +110,12 @@ impl Compilation {
     pub fn add(&mut self, shader: &Shader) -> &mut Checked {
         let (shader, settings) = (&*unit_test::with_expectations(shader), &shader.settings);
         let mut loaded = self.load(shader);
-        let mut checked = match is_unit_test(&shader.path) {
-            true => self.check_unit_tests(&mut loaded, settings),
-            false => self.check_as_best(&loaded, dialect::candidates(&loaded.code, settings, loaded.stage.is_some())),
-        };
+        let mut checked = self.check_as_likeliest(&mut loaded, settings);
         self.levels.0.extend_from_slice(&shader.settings.levels.0);
         if self.lints {
             self.lint(&loaded, &mut checked);
         }
         self.shaders.push_mut(checked)
-    }
-
-    fn check_as_best(&mut self, loaded: &Loaded, dialects: Vec<Dialect>) -> Checked {
-        let mut best: Option<Checked> = None;
-        for dialect in dialects {
-            let checked = self.check_with_any_channels(loaded, dialect);
-            let checked = self.retry_as_vulkan(loaded, dialect, checked);
-            let is_hopeless = |found: &Diagnostic| [&rules::TOO_COMPLEX, &rules::INCLUDE].contains(&found.rule);
-            let done = checked.errors() == 0 || checked.diagnostics.iter().any(is_hopeless);
-            best = best.filter(|best| best.errors() <= checked.errors()).or(Some(checked));
-            if done {
-                break;
-            }
-        }
-        best.expect("every file has a dialect")
-    }
-
-    /// Tests that do not fit the newest version are read as the files that they include would be.
-    fn check_unit_tests(&mut self, loaded: &mut Loaded, settings: &Settings) -> Checked {
-        let known = self.sources.files().len();
-        let newest = self.check_as_best(loaded, vec![Dialect::of_unit_tests(&loaded.code, settings)]);
-        if newest.errors() == 0 {
-            return newest;
-        }
-        loaded.code = Code::new(&String::from_iter(self.sources.files()[known..].iter().map(|file| &*file.text)));
-        let own = self.check_as_best(loaded, dialect::candidates(&loaded.code, settings, false));
-        std::cmp::min_by_key(newest, own, Checked::errors)
     }
 
     fn load<'a>(&mut self, shader: &'a Shader) -> Loaded<'a> {
@@ -160,40 +131,6 @@ impl Compilation {
         }
         let stage = settings.stage.or_else(|| stage_of_path(&shader.path));
         Loaded { shader, file, code: Code::new(&self.sources.file(file).text), stage, preludes, epilogues }
-    }
-
-    /// What makes a shader a Vulkan one may be in a file that it includes, or in another stage of its program.
-    fn retry_as_vulkan(&mut self, loaded: &Loaded, dialect: Dialect, checked: Checked) -> Checked {
-        let is_open = loaded.shader.settings.target.is_none() && dialect.target == Target::OpenGl;
-        if checked.errors() == 0
-            || !is_open
-            || !self.sources.files().iter().any(|file| Code::new(&file.text).is_vulkan())
-        {
-            return checked;
-        }
-        let vulkan = self.check_as(loaded, Dialect { target: Target::Vulkan, ..dialect });
-        if vulkan.errors() < checked.errors() { vulkan } else { checked }
-    }
-
-    /// A bare Shadertoy file does not say which channels are cube maps or volumes, so this finds the types that fit.
-    fn check_with_any_channels(&mut self, loaded: &Loaded, mut dialect: Dialect) -> Checked {
-        let mut best = self.check_as(loaded, dialect);
-        for (index, name) in shadertoy::CHANNELS.into_iter().enumerate() {
-            for channel in [ShadertoyChannel::Cube, ShadertoyChannel::Volume] {
-                let Some(mut pass) = dialect.shadertoy.filter(|_| loaded.shader.settings.shadertoy.is_none()) else {
-                    return best;
-                };
-                if best.errors() > 0 && best.module.is_some() && loaded.code.mentions(name) {
-                    pass.channels[index] = channel;
-                    let other = Dialect { shadertoy: Some(pass), ..dialect };
-                    let checked = self.check_as(loaded, other);
-                    if checked.errors() < best.errors() {
-                        (best, dialect) = (checked, other);
-                    }
-                }
-            }
-        }
-        best
     }
 
     fn check_as(&mut self, loaded: &Loaded, dialect: Dialect) -> Checked {

@@ -49,6 +49,8 @@ pub struct Settings {
     pub portable_to: Option<Version>,
     /// The kind of Shadertoy pass that this is. A file with `mainImage` and no `main` is recognised without it.
     pub shadertoy: Option<ShadertoyPass>,
+    /// Whether a `mainImage` that is recognised so keeps its alpha, as a Buffer tab does.
+    pub keeps_alpha: bool,
 }
 
 impl Shader {

@@ -152,7 +152,7 @@ fn set_texture_sizes(pass: &mut Pass) -> Result<()> {
         {
             let [width, height, depth] = texture.size(0);
             let depth = if texture.kind() == glisk_engine::TextureKind::Cube { 1 } else { depth };
-            pass.program.set_uniform(&name, &[width, height, depth].map(f64::from)[..count])?;
+            pass.program.set_uniform(&name, &[width, height, depth][..count])?;
         }
     }
     Ok(())

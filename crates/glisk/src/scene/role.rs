@@ -43,19 +43,19 @@ roles! {
     /// 44100.
     SampleRate = "sample-rate",
     /// From the mesh to the world, which are the same.
-    Model = "model" | "world",
+    Model = "model" | "world" | "mmatrix",
     /// From the world to the camera.
-    View = "view",
+    View = "view" | "vmatrix",
     /// From the camera to clip space.
-    Projection = "projection" | "proj",
+    Projection = "projection" | "proj" | "pmatrix",
     /// From the mesh to the camera.
     ModelView = "model-view" | "mv",
     /// From the world to clip space.
     ViewProjection = "view-projection" | "viewproj" | "vp" | "projectionview",
     /// From the mesh to clip space.
-    ModelViewProjection = "mvp" | "modelviewprojection" | "modelviewproj" | "worldviewprojection" | "transform",
+    ModelViewProjection = "mvp" | "modelviewprojection" | "modelviewproj" | "worldviewprojection" | "transform" | "matrix",
     /// From the mesh's normals to the camera's.
-    NormalMatrix = "normal-matrix",
+    NormalMatrix = "normal-matrix" | "nmatrix",
     /// The camera's position in the world.
     Eye = "eye" | "camera" | "cameraposition" | "camerapos" | "campos" | "viewpos" | "viewposition" | "eyepos",
 }

@@ -171,3 +171,12 @@ fn a_pixel_is_found_anywhere_in_a_wide_picture() {
         assert!(trace.ends_with(&format!("out c = vec2({x}.5, {y}.5)\n")), "{trace}");
     }
 }
+
+#[test]
+fn an_endless_loop_is_traced_up_to_the_timeout() {
+    let shader =
+        "uniform float step; void main() { float x = 0.5; while (x < 1.0) x += step; gl_FragColor = vec4(x); }";
+    let outcome = Folder::with(&[("a.frag", shader)]).run("debug a.frag --pixel 1,1 --timeout 0.05");
+    assert!(outcome.status == 1 && outcome.stderr.contains("error[timeout]"), "{}", outcome.stderr);
+    assert!(outcome.stdout.contains("> x < 1.0: true"), "{}", outcome.stdout);
+}

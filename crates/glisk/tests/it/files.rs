@@ -38,6 +38,18 @@ fn each_format_is_read_and_may_be_srgb() {
 }
 
 #[test]
+fn an_integer_sampler_reads_the_stored_numbers() {
+    let shader = "#version 330\nuniform usampler2D u; uniform isampler2D i; out vec4 c;
+void main() { c = vec4(texture(u, vec2(0)).rg, texture(i, vec2(0)).b - 900, 255) / 255.0; }";
+    let folder = Folder::with(&[("a.frag", shader)]);
+    image::RgbImage::from_pixel(2, 2, image::Rgb([7, 200, 0])).save(folder.path("u.png")).unwrap();
+    image::ImageBuffer::from_pixel(2, 2, image::Rgb([0u16, 0, 1000])).save(folder.path("i.png")).unwrap();
+    folder.succeed("render a.frag --texture u=u.png --texture i=i.png --size 1x1");
+    assert_eq!(folder.picture("a.png")[(0, 0)].0, [7, 200, 100, 255]);
+    folder.fail("render a.frag --texture u=u.png:nearst", 2, "can end in :nearest");
+}
+
+#[test]
 fn a_cube_map_is_read_from_a_folder() {
     let shader =
         "#version 330\nuniform samplerCube t; uniform vec3 ray; out vec4 c; void main() { c = texture(t, ray); }";

@@ -78,3 +78,9 @@ fn the_search_finds_the_guilty_declaration() {
         assert!(folder.picture("d.png").pixels().any(|pixel| pixel.0 != [0, 0, 0, 255]));
     }
 }
+
+#[test]
+fn a_shader_with_nothing_to_round_says_so() {
+    let folder = Folder::with(&[("a.frag", "#version 330\nout vec4 c; void main() { c = gl_FragCoord; }")]);
+    folder.fail("render a.frag --size 1x1 --precision mobile", 0, "nothing that this GLSL 330 shader uses is mediump");
+}

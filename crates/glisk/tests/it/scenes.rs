@@ -107,3 +107,18 @@ fn a_black_picture_names_the_uniforms_that_are_zero() {
     folder.fail("render a.frag --size 2x2", 0, "these uniforms are 0, and --set gives them values: `gain`, `tint`");
     assert_eq!(folder.run("render a.frag --size 2x2 --set gain=1").stderr, "");
 }
+
+#[test]
+fn shadertoy_tabs_in_files_get_their_common_tab_and_keep_a_buffer_s_alpha() {
+    let scene =
+        "[[pass]]\nname = 'a'\nshaders = 'Buffer A.glsl'\n[[pass]]\nshaders = 'Image.glsl'\ntextures.iChannel0 = 'a'";
+    let folder = Folder::with(&[
+        ("Common.glsl", "#define FIFTH 0.2"),
+        ("Buffer A.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(FIFTH); }"),
+        ("Image.glsl", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p).aaaa + FIFTH; }"),
+        ("scene.toml", scene),
+    ]);
+    folder.succeed("check .");
+    folder.succeed("render scene.toml --size 2x2");
+    assert_eq!(folder.picture("scene.png")[(0, 0)].0, [102, 102, 102, 255]);
+}

@@ -87,17 +87,8 @@ pub fn run(mut args: Args) -> Result<Status> {
         };
         return Err(Error::Invalid(format!("no shader ran for {target}: {reason}")));
     };
-    if trace.is_cut_short {
-        output::eprint("warning: the trace is too long, so only its start is shown\n");
-    }
     if args.against.is_empty() {
-        for run in &trace.runs {
-            let line = |step| format!("{}\n", annotate::json(run, step, &sources));
-            output::print(&match args.format {
-                output::Format::Json => annotate::own_steps(run, &sources).map(line).collect(),
-                _ => annotate::human(run, &sources),
-            });
-        }
+        print(&trace, &sources, args.format);
         return Ok(Status::Success);
     }
 
@@ -115,6 +106,16 @@ pub fn run(mut args: Args) -> Result<Status> {
         _ => compare::human(ours, theirs).unwrap_or_else(|| format!("every value is the same at {target}\n")),
     });
     Ok(Status::Success)
+}
+
+fn print(trace: &Trace, sources: &Sources, format: output::Format) {
+    for run in &trace.runs {
+        let line = |step| format!("{}\n", annotate::json(run, step, sources));
+        output::print(&match format {
+            output::Format::Json => annotate::own_steps(run, sources).map(line).collect(),
+            _ => annotate::human(run, sources),
+        });
+    }
 }
 
 /// Makes one change of `--against`.
@@ -155,14 +156,21 @@ fn record(
             sources = Some(program.warnings().sources.clone());
         }
     };
-    if target.stage == Stage::Compute {
+    let outcome = if target.stage == Stage::Compute {
         let mut job = args.compute.load(&scene.files, &scene.values, source, warnings)?;
         prepare(0, &mut job.program);
-        job.program.dispatch(device, args.compute.groups)?;
+        job.program.dispatch(device, args.compute.groups)
     } else {
-        args.drawing.player(device, Changes::to_programs(warnings, &mut prepare))?.last(|| drop(tracer.take()))?;
+        let mut player = args.drawing.player(device, Changes::to_programs(warnings, &mut prepare))?;
+        player.last(|| drop(tracer.take())).map(drop)
+    };
+    let (trace, sources) = (tracer.take(), sources.expect("every pass is prepared"));
+    if trace.is_cut_short {
+        output::eprint("warning: the trace is too long, so only its start is shown\n");
     }
-    Ok((tracer.take(), sources.expect("every pass is prepared")))
+    // The values so far show why a loop never ends.
+    outcome.inspect_err(|_| print(&trace, &sources, args.format))?;
+    Ok((trace, sources))
 }
 
 fn paint(args: &Args, device: &mut Device) -> Result<Status> {

@@ -15,7 +15,8 @@ use crate::cli::{Status, output, picture};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// *.test.glsl files, *.golden.toml files, .shader_test scripts, shaders with a `[config]` comment, or folders of them
+    /// *.test.glsl files, *.golden.toml files, .shader_test scripts, shaders with a `[config]` comment, or folders of
+    /// them; the flags for reading shaders apply to the first kind
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     /// How to print the results
@@ -30,7 +31,7 @@ pub struct Args {
     /// Accepts the pictures of golden-image tests as they are now
     #[arg(long)]
     update: bool,
-    #[command(flatten, next_help_heading = "Reading unit tests")]
+    #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
     run: RunArgs,

@@ -22,6 +22,10 @@ impl Precision {
     pub fn apply(self, program: &mut Program) {
         if self == Precision::Mobile {
             program.set_mobile_precision(&[]);
+            if precision::declarations(program.interface()).is_empty() {
+                let version = program.interface().stages[0].module.version;
+                output::eprint(&format!("note: nothing that this {version} shader uses is mediump or lowp\n"));
+            }
         }
     }
 }

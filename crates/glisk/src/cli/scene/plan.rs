@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use glisk::{Camera, Filter, Format, Mesh, Result, Role, Sampler, Shader, Texture, TextureKind, Wrap};
+use glisk::sema::TextureType;
+use glisk::{Camera, Error, Filter, Format, Mesh, Result, Role, Sampler, Shader, Texture, Wrap};
 
 use crate::cli::texture::{self, Pattern, Usage, split_sampler};
 
@@ -40,12 +41,14 @@ pub enum Source {
 
 impl Source {
     /// The texture of a file or a pattern.
-    pub fn texture(&self, kind: TextureKind) -> Result<Option<Texture>> {
-        match self {
-            Source::File(path, usage) => texture::read(path, kind, *usage).map(Some),
-            Source::Pattern(pattern) => pattern.texture(kind).map(Some),
-            Source::Pass { .. } | Source::Missing(_) => Ok(None),
-        }
+    pub fn texture(&self, ty: TextureType) -> Result<Option<Texture>> {
+        let loaded = match self {
+            Source::File(path, _) if is_mistyped_word(path) => return Err(Error::file(path, OTHER_SOURCES)),
+            Source::File(path, usage) => texture::read(path, ty.into(), *usage)?,
+            Source::Pattern(pattern) => pattern.texture(ty.into())?,
+            Source::Pass { .. } | Source::Missing(_) => return Ok(None),
+        };
+        texture::for_scalar(loaded, ty.scalar).map(Some)
     }
 
     /// Reads the name of one of the `passes` (with `.depth` for its depths), a pattern, or a path within `folder`,
@@ -61,4 +64,11 @@ impl Source {
         };
         (source, split_sampler(text, default).1)
     }
+}
+
+const OTHER_SOURCES: &str = "there is no such file; a source can also be a pass, noise, checker, black or white, and \
+    can end in :nearest, :linear, :mipmap, :repeat, :clamp, :mirror or :srgb";
+
+fn is_mistyped_word(path: &Path) -> bool {
+    path != "-" && !path.exists() && path.extension().is_none_or(|suffix| suffix.to_string_lossy().contains(':'))
 }

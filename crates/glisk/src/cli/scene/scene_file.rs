@@ -44,7 +44,10 @@ pub fn read(path: &Path) -> Result<Vec<PassPlan>> {
         };
         plan.map_err(|error| Error::file(path, format!("pass {}: {error}", index + 1)))
     };
-    scene.pass.iter().enumerate().map(plan).collect()
+    let mut plans: Vec<PassPlan> = scene.pass.iter().enumerate().map(plan).collect::<Result<_>>()?;
+    let buffers = plans.iter_mut().rev().skip(1);
+    buffers.flat_map(|plan| &mut plan.shaders).for_each(|shader| shader.settings.keeps_alpha = true);
+    Ok(plans)
 }
 
 impl PassTable {

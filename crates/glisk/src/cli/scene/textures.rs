@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glisk::sema::OpaqueUniform;
-use glisk::{Error, Input, Pass, Result, Sampler, TextureKind};
+use glisk::{Error, Input, Pass, Result, Sampler};
 use rayon::prelude::*;
 
 use super::Source;
@@ -18,16 +18,16 @@ pub fn bind(pass: &mut Pass, sources: &BTreeMap<String, (Source, Sampler)>, fall
     }
     let mut wanted = Vec::new();
     for OpaqueUniform { name, opaque, uniform, .. } in all {
-        let Some(kind) = opaque.texture().map(TextureKind::from) else { continue };
+        let Some(ty) = opaque.texture() else { continue };
         let (source, sampler) = sources.get(&name).cloned().unzip();
         let (sampler, is_used) =
             (sampler.unwrap_or_default(), pass.program.interface().uniforms[uniform as usize].used);
         match source {
             Some(Source::Pass { index, depth }) => pass.inputs.push(Input { name, pass: index, depth, sampler }),
-            Some(file @ Source::File(..)) => wanted.push((name, file, kind, sampler)),
+            Some(file @ Source::File(..)) => wanted.push((name, file, ty, sampler)),
             _ if !is_used => {}
-            Some(pattern @ Source::Pattern(_)) => wanted.push((name, pattern, kind, sampler)),
-            _ if let Some(pattern) = fallback => wanted.push((name, Source::Pattern(pattern), kind, sampler)),
+            Some(pattern @ Source::Pattern(_)) => wanted.push((name, pattern, ty, sampler)),
+            _ if let Some(pattern) = fallback => wanted.push((name, Source::Pattern(pattern), ty, sampler)),
             Some(Source::Missing(what)) => {
                 let advice = format!("give it one with --texture {name}=PATH, or use --missing-textures noise");
                 return Err(Error::Invalid(format!("`{name}` reads {what}, which the export does not hold; {advice}")));
@@ -35,7 +35,7 @@ pub fn bind(pass: &mut Pass, sources: &BTreeMap<String, (Source, Sampler)>, fall
             None => {}
         }
     }
-    let load = |(_, source, kind, _): &(_, Source, _, _)| source.texture(*kind);
+    let load = |(_, source, ty, _): &(_, Source, _, _)| source.texture(*ty);
     let files = wanted.iter().filter(|(_, source, ..)| matches!(source, Source::File(..))).count();
     let textures: Vec<_> =
         if files > 1 { wanted.par_iter().map(load).collect() } else { wanted.iter().map(load).collect() };

@@ -89,11 +89,12 @@ fn run_one(mut pass: Pass, options: Options) -> Result<Option<String>> {
         return Ok(Some("it reaches `discard`, so the rest of it does not run".into()));
     }
     let mut sanitizers = Sanitizers::default();
-    if steps.is_empty() && options.sanitize {
+    if options.sanitize {
         sanitizers.attach(&mut pass.program, [0; 2]);
         draw(&pass)?;
     }
-    Ok(failures(&steps, &pass.program.warnings().sources).or_else(|| findings(&sanitizers)))
+    let problems = [failures(&steps, &pass.program.warnings().sources), findings(&sanitizers)];
+    Ok(problems.into_iter().flatten().reduce(|all, more| all + "\n\n" + &more))
 }
 
 /// What a step assigns to, without the prefix.
