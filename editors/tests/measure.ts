@@ -1,4 +1,5 @@
 // Measures the figures in docs/editors.md and docs/preview.md. Set GLISK to a release build.
+// Arguments choose among `parts`.
 
 import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -49,11 +50,8 @@ async function diagnostics(what: string, edits: string[]) {
   server.kill();
 }
 
-await diagnostics("with lints", ["color.a = 1.0;", "color.a = 0.5;"]);
-await diagnostics("with an error", ["color.a = ", "color.a = x;"]);
-
-const browser = await launchBrowser();
-for (const isPaused of [true, false]) {
+async function saving(isPaused: boolean) {
+  await using browser = await launchBrowser();
   const tiles = example("tiles.frag");
   await using preview = await openPreview(browser, { "tiles.frag": tiles }, ["tiles.frag"]);
   if (isPaused) await preview.page.getByRole("button", { name: "Pause" }).click();
@@ -77,4 +75,12 @@ for (const isPaused of [true, false]) {
   }
   report(`save to picture, ${isPaused ? "paused" : "playing"}`, times);
 }
-await browser.close();
+
+const parts: Record<string, () => Promise<void>> = {
+  lints: () => diagnostics("with lints", ["color.a = 1.0;", "color.a = 0.5;"]),
+  errors: () => diagnostics("with an error", ["color.a = ", "color.a = x;"]),
+  paused: () => saving(true),
+  playing: () => saving(false),
+};
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(parts)) await parts[name]();

@@ -25,14 +25,20 @@ pub fn read_c(text: &str) -> HostFile {
     HostFile { language: Language::C, types: reader.types }
 }
 
-/// The name in each `struct NAME {`, even where a syntax error keeps that from being a definition.
+/// The name in each `struct ... NAME {`, even where a syntax error keeps that from being a definition.
 fn struct_names<'a>(tree: &Tree, text: &'a str) -> Vec<&'a str> {
     let (mut tokens, mut pending) = (Vec::new(), vec![tree.root_node()]);
     while let Some(node) = pending.pop() {
         tokens.extend((node.child_count() == 0).then(|| &text[node.byte_range()]));
         pending.extend(Vec::from_iter(node.children(&mut node.walk())).into_iter().rev());
     }
-    tokens.array_windows().filter(|it| matches!(it, ["struct", _, "{"])).map(|[_, name, _]| *name).collect()
+    // Attributes may come before the name, but only a few.
+    let heads = (0..tokens.len()).filter(|&at| tokens[at] == "struct").map(|at| &tokens[at..tokens.len().min(at + 16)]);
+    let name = |head: &[&'a str]| {
+        let end = head.iter().position(|token| matches!(*token, "{" | ";" | "=" | ":" | "final"))?;
+        matches!(head[end], "{" | ":" | "final").then(|| head[end - 1])
+    };
+    heads.filter_map(name).collect()
 }
 
 fn parse(text: &str) -> Tree {
@@ -77,7 +83,14 @@ impl<'a> Reader<'a> {
             "struct_specifier" | "class_specifier"
                 if !name.is_empty() && node.child_by_field_name("body").is_some() =>
             {
-                self.define(name, self.definition(node, 0));
+                let definition = self.definition(node, 0);
+                if let Some(outer) = self.enclosing_name(node) {
+                    self.define(&format!("{outer}::{name}"), definition.clone());
+                }
+                self.define(name, definition);
+            }
+            "enum_specifier" if !name.is_empty() && node.child_by_field_name("body").is_some() => {
+                self.define(name, self.enumeration(node));
             }
             "type_definition" => {
                 for declarator in declarators(node) {
@@ -132,8 +145,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// The name of the struct, class or namespace that `node` is directly in.
+    fn enclosing_name(&self, node: Node) -> Option<&'a str> {
+        let is_scope = |it: &Node| matches!(it.kind(), "struct_specifier" | "class_specifier" | "namespace_definition");
+        let scope = std::iter::successors(node.parent(), Node::parent).take(3).find(is_scope)?;
+        Some(self.field_text(scope, "name")).filter(|name| !name.is_empty())
+    }
+
     fn define(&mut self, name: &str, ty: HostType) {
-        let twice = HostType::Unknown(format!("`{name}`, which this file defines twice"));
+        let twice =
+            HostType::Unknown(format!("`{name}`, which this file defines twice; `--struct` takes `Outer::{name}`"));
         self.types.entry(name.into()).and_modify(|first| *first = twice).or_insert(ty);
     }
 
@@ -182,6 +203,15 @@ impl<'a> Reader<'a> {
             });
         }
         HostType::Struct(definition)
+    }
+
+    fn enumeration(&self, node: Node) -> HostType {
+        let is_scoped = node.child(1).is_some_and(|word| matches!(self.text(word), "class" | "struct"));
+        match node.child_by_field_name("base") {
+            Some(base) => self.ty(Some(base), 0),
+            None if is_scoped => self.named("int"),
+            None => HostType::Unknown("an enum with no underlying type, whose size the compiler chooses".into()),
+        }
     }
 
     fn fields(&self, member: Node, depth: u32) -> Vec<HostField> {
@@ -253,7 +283,10 @@ impl<'a> Reader<'a> {
             "struct_specifier" | "class_specifier" if node.child_by_field_name("body").is_some() => {
                 self.definition(node, depth + 1)
             }
-            "struct_specifier" | "class_specifier" => HostType::Named(self.field_text(node, "name").into()),
+            "enum_specifier" if node.child_by_field_name("body").is_some() => self.enumeration(node),
+            "struct_specifier" | "class_specifier" | "enum_specifier" => {
+                HostType::Named(self.field_text(node, "name").into())
+            }
             "union_specifier" => HostType::Unknown("a union".into()),
             _ if is_std_array
                 && let Some(&[element, size]) =

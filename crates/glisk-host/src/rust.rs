@@ -30,6 +30,7 @@ pub fn read_rust(text: &str) -> Result<HostFile, Unknown> {
     for item in items {
         let (name, ty) = match item {
             Item::Struct(definition) => (definition.ident.unraw().to_string(), reader.definition(definition)),
+            Item::Enum(definition) => (definition.ident.unraw().to_string(), enumeration(definition)),
             Item::Type(alias) => (alias.ident.unraw().to_string(), reader.ty(&alias.ty)),
             _ => continue,
         };
@@ -60,6 +61,21 @@ fn flatten<'a>(item: &'a Item, all: &mut Vec<&'a Item>) {
             }
         }
         _ => all.push(item),
+    }
+}
+
+/// The hints in `#[repr(...)]`, without spaces.
+fn representation(attributes: &[syn::Attribute]) -> Vec<String> {
+    let lists = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
+    let texts = lists.filter(|list| list.path.is_ident("repr")).map(|list| list.tokens.to_string().replace(' ', ""));
+    texts.flat_map(|text| Vec::from_iter(text.split(',').map(String::from))).collect()
+}
+
+fn enumeration(item: &syn::ItemEnum) -> HostType {
+    let has_no_fields = item.variants.iter().all(|variant| variant.fields.is_empty());
+    match &representation(&item.attrs)[..] {
+        [hint] if has_no_fields && let Some(numbers) = libraries::rust_scalar(hint) => HostType::Numbers(numbers),
+        _ => HostType::Unknown(format!("`{}`, an enum with fields or without a `repr` such as `u32`", item.ident)),
     }
 }
 
@@ -106,17 +122,14 @@ impl Reader<'_> {
         let fields = item.fields.iter().enumerate().map(field).collect();
         let mut definition =
             HostStruct { fields, is_unordered: true, at: item.ident.span().byte_range(), ..HostStruct::default() };
-        let lists = item.attrs.iter().filter_map(|attribute| attribute.meta.require_list().ok());
-        for list in lists.filter(|list| list.path.is_ident("repr")) {
-            for hint in list.tokens.to_string().replace(' ', "").split(',') {
-                let (word, number) = hint.trim_end_matches(')').split_once('(').unwrap_or((hint, "1"));
-                match (word, number.parse()) {
-                    ("C" | "transparent", _) => definition.is_unordered = false,
-                    ("align", Ok(align)) => definition.align = align,
-                    ("packed", Ok(pack)) => definition.pack = Some(pack),
-                    ("" | "Rust", _) => {}
-                    _ => return HostType::Unknown(format!("`repr({hint})`")),
-                }
+        for hint in representation(&item.attrs) {
+            let (word, number) = hint.trim_end_matches(')').split_once('(').unwrap_or((&hint, "1"));
+            match (word, number.parse()) {
+                ("C" | "transparent", _) => definition.is_unordered = false,
+                ("align", Ok(align)) => definition.align = align,
+                ("packed", Ok(pack)) => definition.pack = Some(pack),
+                ("" | "Rust", _) => {}
+                _ => return HostType::Unknown(format!("`repr({hint})`")),
             }
         }
         HostType::Struct(definition)

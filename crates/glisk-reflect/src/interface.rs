@@ -11,6 +11,8 @@ use crate::Block;
 pub struct Reflection {
     /// The stages by their file suffixes, in pipeline order.
     pub stages: Vec<&'static str>,
+    /// Whether the shaders were read as Vulkan GLSL.
+    pub vulkan: bool,
     /// The size of a compute shader's workgroup.
     pub workgroup_size: Option<[u32; 3]>,
     /// The inputs of the first stage.
@@ -119,6 +121,7 @@ impl Reflection {
         });
         Reflection {
             stages: modules().map(|module| Stage::suffix(module.stage)).collect(),
+            vulkan: is_vulkan,
             workgroup_size: modules().find_map(|module| module.layout.local_size),
             inputs: ports(modules().next(), Storage::Input),
             outputs: ports(modules().next_back(), Storage::Output),

@@ -164,7 +164,8 @@ fn draw(f: &mut Formatter, block: &Block) -> fmt::Result {
             };
             let width = (stop.min(row + ROW) - at) as usize * SCALE - 1;
             line += &match label {
-                Some(label) => format!("│{:^width$}", &label[label.len().saturating_sub(width)..]),
+                Some(label) if label.len() > width => format!("│…{}", &label[label.len() + 1 - width..]),
+                Some(label) => format!("│{label:^width$}"),
                 None => format!("│{}", "░".repeat(width)),
             };
             // Whole rows that would look the same are left out.

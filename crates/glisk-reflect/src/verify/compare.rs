@@ -17,6 +17,7 @@ pub(super) struct Difference {
     /// In the host's file.
     pub at: Range<usize>,
     pub member: Span,
+    pub note: Option<&'static str>,
 }
 
 type Outcome = Result<(), Difference>;
@@ -42,6 +43,7 @@ impl Pair<'_> {
             message: format!("`{}` {what}", self.path),
             at: self.at.clone(),
             member: self.span,
+            note: None,
         })
     }
 
@@ -61,7 +63,7 @@ impl Pair<'_> {
         if *is_unordered {
             return Pair { at, ..*self }.fail("has no `#[repr(C)]`, so Rust may reorder its fields".into());
         }
-        for (member, field) in members.iter().zip(pair_up(members, fields)) {
+        for (member, field) in members.iter().zip(pair_up(members, start, fields)) {
             let path = &format!("{}.{}", self.path, member.name);
             let pair =
                 Pair { path, at: field.map_or(at, |field| &field.at), span: member.span, any_order: self.any_order };
@@ -165,8 +167,8 @@ impl Pair<'_> {
     }
 }
 
-/// The field for each member: that of the same name, or else the next that is left over.
-fn pair_up<'a>(members: &[Member], fields: &'a [PlacedField]) -> Vec<Option<&'a PlacedField>> {
+/// The field for each member: that of the same name, or else one that is left over, by its order or its offset.
+fn pair_up<'a>(members: &[Member], start: u32, fields: &'a [PlacedField]) -> Vec<Option<&'a PlacedField>> {
     let mut exact: HashMap<_, _> = fields.iter().map(|field| (field.name.as_str(), field)).collect();
     let mut pairs: Vec<_> = members
         .iter()
@@ -179,11 +181,12 @@ fn pair_up<'a>(members: &[Member], fields: &'a [PlacedField]) -> Vec<Option<&'a 
     }
     let spare: Vec<_> =
         fields.iter().filter(|field| loose.contains_key(&plain(&field.name)) && !field.is_padding()).collect();
-    let is_wanted = |pair: &Option<_>, member: &Member| pair.is_none() && !member.is_runtime_array();
-    let wanted = pairs.iter().zip(members).filter(|(pair, member)| is_wanted(pair, member)).count();
-    if wanted == spare.len() {
-        let gaps = pairs.iter_mut().zip(members).filter(|(pair, member)| is_wanted(pair, member));
-        gaps.zip(spare).for_each(|((pair, _), field)| *pair = Some(field));
+    let gaps = pairs.iter_mut().zip(members).filter(|(pair, member)| pair.is_none() && !member.is_runtime_array());
+    let gaps = Vec::from_iter(gaps);
+    let is_one_each = gaps.len() == spare.len();
+    for (index, (pair, member)) in gaps.into_iter().enumerate() {
+        let is_there = |field: &&PlacedField| u64::from(start) + field.offset == u64::from(member.offset);
+        *pair = if is_one_each { Some(spare[index]) } else { spare.iter().copied().find(is_there) };
     }
     pairs
 }

@@ -10,7 +10,7 @@ use glisk_syntax::{Diagnostic, File, Span};
 use self::compare::{Difference, Pair, plain};
 pub use self::host::{HostField, HostFile, HostStruct, HostType, Numbers, Unknown};
 use self::host::{Parts, Placer};
-use crate::{Block, BlockKind, Member, generate};
+use crate::{BlockKind, Member, Reflection, generate};
 
 /// The rules that compare a host with a shader.
 pub mod rules {
@@ -45,12 +45,17 @@ pub struct Options<'a> {
 
 /// Compares each block with the struct of the same name in `host`, which was parsed from `file`. Where the host has
 /// none for a block, it looks for the structs inside the block.
-pub fn verify(blocks: &[Block], host: &HostFile, file: &File, options: Options) -> Result<Vec<Verdict>, Unknown> {
+pub fn verify(
+    reflection: &Reflection,
+    host: &HostFile,
+    file: &File,
+    options: Options,
+) -> Result<Vec<Verdict>, Unknown> {
     let mut verifier =
         Verifier { placer: Placer { file: host, known: HashMap::new() }, file, options, verdicts: Vec::new() };
-    for block in blocks {
-        // A uniform buffer must be as large as its block. Other blocks need no padding at their end.
-        let size = if block.kind == BlockKind::Uniform { Size::AtLeast } else { Size::Any };
+    for block in &reflection.blocks {
+        // In OpenGL a uniform buffer must be as large as its block. Other blocks need no padding at their end.
+        let size = if block.kind == BlockKind::Uniform && !reflection.vulkan { Size::AtLeast } else { Size::Any };
         verifier.compare(&block.name, &block.members, [0, block.size], size)?;
     }
     Ok(verifier.verdicts)
@@ -86,13 +91,27 @@ impl Verifier<'_> {
         let at = if let Parts::Struct { at, .. } = &placed.parts { at } else { &(0..0) };
         let pair = Pair { path: name, at, span: Span::NONE, any_order: self.options.any_order };
         let outcome = pair.members(members, start, &placed).and_then(|()| match rule {
-            Size::AtLeast if placed.size < size.into() => pair.agree("size", placed.size, size),
+            Size::AtLeast if placed.size < size.into() => {
+                pair.agree("size", placed.size, size).map_err(|it| Difference {
+                    note: Some(
+                        "OpenGL needs the padding at the end. Vulkan does not, so for it pass `--target vulkan`",
+                    ),
+                    ..it
+                })
+            }
             Size::Stride => pair.agree("array stride", placed.size, size),
             _ => Ok(()),
         });
-        let difference = outcome.err().map(|Difference { rule, message, at, member }| {
+        let difference = outcome.err().map(|Difference { rule, message, at, member, note }| {
             let mut error = Diagnostic::error(rule, self.file.span(at), message);
-            let fitting = generate::definitions(host_name, members, start, size, host.language);
+            error.notes.extend(note.map(Into::into));
+            let fitting = generate::definitions(
+                host_name.rsplit(':').next().unwrap_or(host_name),
+                members,
+                start,
+                size,
+                host.language,
+            );
             error.label(member, "in the shader").help(format!("this fits:\n{}", fitting.trim_end()));
             error
         });

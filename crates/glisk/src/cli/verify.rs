@@ -23,14 +23,17 @@ pub fn run(
     let mut sources = Sources::clone(&report.sources);
     let id = sources.add(path.to_string_lossy(), Shader::read(path)?.bytes);
     let file = sources.file(id);
-    let explain = |Unknown { message, at }| Error::Invalid(format!("{}: {message}", sources.location_in(id, at.start)));
+    let explain = |Unknown { message, at }| match at.end {
+        0 => Error::file(path, message),
+        _ => Error::Invalid(format!("{}: {message}", sources.location_in(id, at.start))),
+    };
     let host = if has_suffix(path, "rs") {
         glisk_host::read_rust(&file.text).map_err(explain)?
     } else {
         glisk_host::read_c(&file.text)
     };
     let any_order = shaders.iter().any(|shader| shader.settings.levels.allows(&rules::HOST_MATRIX_ORDER));
-    let verdicts = verify(&reflection.blocks, &host, file, Options { any_order, host_names }).map_err(explain)?;
+    let verdicts = verify(reflection, &host, file, Options { any_order, host_names }).map_err(explain)?;
     for (own, theirs) in host_names {
         if !host.types.contains_key(theirs) {
             return Err(Error::file(path, format!("there is no struct `{theirs}` here")));

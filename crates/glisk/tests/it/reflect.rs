@@ -122,6 +122,18 @@ mod verify {
     }
 
     #[test]
+    fn nested_structs_are_told_apart_and_vulkan_needs_no_end_padding() {
+        let host = "struct A { struct Data { int n; } data; }; namespace b { struct Data { float other, more; }; }";
+        let folder =
+            Folder::with(&[("a.glsl", "#version 450\nlayout(std140) uniform U { float t; };"), ("a.cpp", host)]);
+        let command = "reflect a.glsl --verify a.cpp --struct";
+        folder.fail(&format!("{command} U=Data"), 2, "a.cpp: glisk does not know the layout of `Data`");
+        folder.fail(&format!("{command} U=A::Data"), 1, "holds integers");
+        folder.fail(&format!("{command} U=b::Data"), 1, "`--target vulkan`");
+        assert_eq!(folder.succeed(&format!("{command} U=b::Data --target vulkan")), "U: matches\n");
+    }
+
+    #[test]
     #[rustfmt::skip]
     fn c_and_cpp() {
         check("b.hpp", &[
@@ -142,6 +154,10 @@ mod verify {
             ("L ls[2];", "struct L { glm::vec3 at; float r; int extra; };", 1, "array stride 20"),
             ("float t; double d;", "#pragma pack(push, 1)\nstruct B { float t; double d; };\n#pragma pack(pop)\n", 1, "offset 4"),
             ("vec2 v;", "struct B { glm::vec2 v; };", 1, "size 8 in the host, but 16"),
+            ("ivec3 v; int k;", "enum class K { A }; struct B { int v[3]; K k; };", 0, "B: matches"),
+            ("ivec3 v; int k;", "enum K : uint8_t { A }; struct B { int v[3]; enum K k; };", 1, "size 1 in the host, but 4"),
+            ("ivec3 v; int k;", "typedef enum { A } K; struct B { int v[3]; K k; };", 2, "no underlying type"),
+            ("vec4 c;", "struct A {}; odd wo-rds\nstruct alignas(16) B { glm::vec4 c; };", 2, "cannot parse"),
             ("vec4 c;", "struct B { Color c; };", 2, "does not know the layout of `Color`"),
             ("vec4 c;", "struct B { vec4 c; };", 2, "does not know the layout of `vec4`"),
             ("vec4 c;", "struct B { B c; };", 2, "contains itself"),
@@ -161,6 +177,8 @@ mod verify {
             ("vec4 a, b;", "struct B { a: [f32; 4], b: [f32; 4] }", 1, "no `#[repr(C)]`"),
             ("vec4 a, b;", "#[repr(C)] struct B { a: [f32; 4] }", 1, "the host has no such field"),
             ("vec4 a;", "use other::Vec4; #[repr(C)] struct B { a: Vec4 }", 2, "`other::Vec4`"),
+            ("ivec3 v; int k;", "#[repr(u32)] enum K { A } #[repr(C)] struct B { v: [i32; 3], k: K }", 0, "B: matches"),
+            ("ivec3 v; int k;", "enum K { A } #[repr(C)] struct B { v: [i32; 3], k: K }", 2, "without a `repr`"),
             ("vec4 a;", "struct B {", 2, "b.rs:1:"),
         ]);
     }

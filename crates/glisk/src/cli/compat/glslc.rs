@@ -55,6 +55,9 @@ impl Flags {
             let (flag, request) = (&*arg.to_string_lossy(), &mut flags.request);
             match flag.split_once('=').unwrap_or((flag, "")) {
                 ("-c", "") => flags.separately = true,
+                ("--target-env" | "--target-spv" | "-fshader-stage" | "-std", "") => {
+                    return Err(Error::Invalid(format!("`{flag}` takes its value after `=`")));
+                }
                 ("--target-env", name) => request.options.output.environment = parse(name)?,
                 ("--target-spv", name) => request.set_spirv(name.trim_start_matches("spv"))?,
                 ("-fshader-stage", name) => {
