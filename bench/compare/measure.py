@@ -34,7 +34,9 @@ class Pair:
 
 def run(*command: object, env: dict[str, str] | None = None, limit: float = 120) -> str:
     try:
-        done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=env, timeout=limit)
+        done = subprocess.run(
+            list(map(str, command)), capture_output=True, text=True, env=env, timeout=limit, check=False
+        )
     except subprocess.TimeoutExpired:
         raise Void(f"{Path(str(command[0])).name} takes over {limit} s") from None
     if done.returncode:

@@ -19,7 +19,7 @@ pub use function::*;
 pub use lifetimes::Lifetimes;
 pub use lower::{
     Home, Host, LowerError, MAX_DEPTH, MAX_LOCAL_WORDS, MAX_VALUES, OpaqueOp, TextureArgs, check_support, flat_layout,
-    lower,
+    lower, needs_neighbours,
 };
 pub use note::{Instrumented, Note, Noted, Probe, Purpose, Touch};
 pub use passes::{Copier, Pass};

@@ -131,6 +131,7 @@ impl State {
         let constant = self.function.known(b).map(|bits| kind.decode(bits));
         Some(match (op, negated(a), negated(b), constant) {
             (Op::Mul | Op::Div, _, _, Some(1.0)) => a,
+            (Op::Sub, ..) if self.function.known(b) == Some(0) => a,
             (Op::Mul, _, _, Some(-1.0)) => self.op(Op::Neg, kind, &[a]),
             (Op::Fma, _, _, Some(1.0)) => self.op(Op::Add, kind, &[a, c]),
             (Op::Fma, _, _, Some(-1.0)) => self.op(Op::Sub, kind, &[c, a]),

@@ -22,6 +22,7 @@ use smallvec::SmallVec;
 use survey::Survey;
 
 pub use host::{Home, Host, OpaqueOp, TextureArgs, flat_layout};
+pub use survey::needs_neighbours;
 pub use unsupported::check_support;
 
 /// The most values that one stage may have once its calls are inlined.

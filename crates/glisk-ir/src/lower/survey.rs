@@ -69,7 +69,8 @@ fn is_precise(module: &Module, variable: &Variable) -> bool {
     variable.qualifiers.precise || block.is_some_and(|block| block.members.iter().any(|m| m.qualifiers.precise))
 }
 
-fn needs_neighbours(function: Builtin) -> bool {
+/// Whether a built-in function reads what the other fragments of its quad compute.
+pub fn needs_neighbours(function: Builtin) -> bool {
     matches!(
         function,
         Builtin::Derivative(..)

@@ -87,37 +87,54 @@ impl Allocator<'_> {
         pending.sort_by_key(|transfer| (bit(transfer.to) == 0, bit(transfer.from) != 0));
         while !pending.is_empty() {
             let is_read = |place| pending.iter().any(|transfer| transfer.from == place);
-            let busy = pending.iter().fold(settled, |set, transfer| set | bit(transfer.from));
-            if let Some(i) = pending.iter().rposition(|transfer| !is_read(transfer.to)) {
-                let transfer = pending.remove(i);
-                self.copy(transfer, busy);
-                settled |= bit(transfer.to);
-                continue;
+            let ready = pending.iter().rposition(|transfer| !is_read(transfer.to));
+            let Transfer { to, from, class } = pending[ready.unwrap_or(0)];
+            let mut free = class & !pending.iter().fold(settled, |set, transfer| set | bit(transfer.from));
+            let mut restore = None;
+            if free == 0 && bit(from) == 0 && (ready.is_none() || bit(to) == 0) {
+                free = class.isolate_lowest_one();
+                restore = self.put_aside(free, class, &mut pending, &mut settled);
             }
-            // Only cycles are left. Setting one source aside opens its cycle.
-            let Transfer { from, class, .. } = pending[0];
-            let spare = reals(class & !busy).next().map(Location::Register);
-            let aside = spare.unwrap_or_else(|| Location::Memory(self.new_slot(self.at)));
-            self.copy(Transfer { to: aside, from, class }, busy);
-            pending.iter_mut().filter(|transfer| transfer.from == from).for_each(|transfer| transfer.from = aside);
+            if let Some(i) = ready {
+                self.copy(pending.remove(i), free);
+                settled |= bit(to);
+            } else {
+                // Only cycles are left. Setting one source aside opens its cycle.
+                let spare = reals(free).next().map(Location::Register);
+                let aside = spare.unwrap_or_else(|| Location::Memory(self.new_slot(self.at)));
+                self.copy(Transfer { to: aside, from, class }, free);
+                redirect(&mut pending, from, aside);
+            }
+            pending.splice(..0, restore);
         }
     }
 
-    fn copy(&mut self, Transfer { to, from, class }: Transfer, busy: u64) {
+    /// Frees the one register in `set` for all the copies from memory to memory. Gives what restores it, if need be.
+    fn put_aside(&mut self, set: u64, class: u64, pending: &mut [Transfer], settled: &mut u64) -> Option<Transfer> {
+        let (real, slot) = (reals(set).next()?, self.new_slot(self.at));
+        self.asm.store(slot, real);
+        redirect(pending, Location::Register(real), Location::Memory(slot));
+        let was_settled = *settled & set != 0;
+        *settled &= !set;
+        was_settled.then_some(Transfer { to: Location::Register(real), from: Location::Memory(slot), class })
+    }
+
+    fn copy(&mut self, Transfer { to, from, .. }: Transfer, free: u64) {
         match (to, from) {
             (Location::Register(to), Location::Register(from)) => self.asm.copy(to, from),
             (Location::Register(to), Location::Memory(from)) => self.asm.load(to, from),
             (Location::Memory(to), Location::Register(from)) => self.asm.store(to, from),
             (Location::Memory(to), Location::Memory(from)) => {
-                let real = reals(class & !busy).chain(reals(class)).next().expect("a class has registers");
-                let parked = (busy & real.bit() != 0).then(|| self.new_slot(self.at));
-                parked.inspect(|&slot| self.asm.store(slot, real));
+                let real = reals(free).next().expect("a register has been freed");
                 self.asm.load(real, from);
                 self.asm.store(to, real);
-                parked.inspect(|&slot| self.asm.load(real, slot));
             }
         }
     }
+}
+
+fn redirect(transfers: &mut [Transfer], from: Location, copy: Location) {
+    transfers.iter_mut().filter(|transfer| transfer.from == from).for_each(|transfer| transfer.from = copy);
 }
 
 fn bit(location: Location) -> u64 {

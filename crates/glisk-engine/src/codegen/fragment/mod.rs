@@ -93,6 +93,12 @@ fn drops_samples(LinkedStage { module, .. }: &LinkedStage) -> bool {
         || module.variables.items().iter().any(|variable| variable.builtin == Some(BuiltinVariable::SampleMask))
 }
 
+/// Whether the shader could tell that the uncovered pixels of a quad are not shaded.
+fn has_helpers(cx: &Context) -> bool {
+    let spans_quad = |function| glisk_ir::needs_neighbours(function) || matches!(function, Builtin::Vote(_));
+    cx.linked.is_some_and(|linked| calls(linked, spans_quad))
+}
+
 /// GLSL 4.60, 4.3.4 and 7.1.5.
 fn has_sample_input(cx: &Context) -> bool {
     cx.variables(Storage::Input).any(|(_, input)| {
@@ -115,7 +121,7 @@ fn shade<'a>(batch: &Batch<'a, '_>, order: Order, mut samples: Vec<Sample<'a>>) 
         }
     }
     let covered = samples.iter().fold(b.bool(false), |any, sample| any | sample.covered);
-    b.when(batch.any_in_quad(covered), || {
+    b.when(if has_helpers(cx) { batch.any_in_quad(covered) } else { covered }, || {
         let start = covered & batch.in_picture;
         let shader = Shader { inputs: &inputs, outputs: Outputs::new(cx), alive: b.var(start) };
         cx.run_shader([batch.centre[0], batch.centre[1], batch.id_and_side >> 1], &shader);

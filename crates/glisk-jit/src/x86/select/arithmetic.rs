@@ -40,14 +40,10 @@ impl Selector<'_> {
         }
     }
 
-    /// The operand of `value` if it is the unary `op`, and otherwise `value`, with whether it was.
-    pub(super) fn strip(&self, op: Op, kind: Option<Kind>, value: Value) -> (Value, bool) {
-        match self.plan.function[value].code {
-            Code::Op(found, of) if found == op && kind.is_none_or(|kind| kind == of) => {
-                (self.plan.function[value].args[0], true)
-            }
-            _ => (value, false),
-        }
+    /// The operand of `value` if that is a negation, and otherwise `value`, with whether it was.
+    fn strip_sign(&self, kind: Kind, value: Value) -> (Value, bool) {
+        let inst = &self.plan.function[value];
+        if inst.code == Code::Op(Op::Neg, kind) { (inst.args[0], true) } else { (value, false) }
     }
 
     /// A float operation, or the given half of a double one.
@@ -75,7 +71,7 @@ impl Selector<'_> {
                 self.compute(if op == Op::Neg { Xor } else { And }, &[a, bits])
             }
             Op::Fma => {
-                let [a, b, c] = [0, 1, 2].map(|i| self.strip(Op::Neg, Some(kind), args[i]));
+                let [a, b, c] = [0, 1, 2].map(|i| self.strip_sign(kind, args[i]));
                 let fused = Fused { is_double: half.is_some(), negates_product: a.1 != b.1, negates_term: c.1 };
                 let (operands, result) =
                     ([a, b, c].map(|(arg, _)| self.pair(arg)[half.unwrap_or(0)]), self.fresh(false));
@@ -142,23 +138,30 @@ impl Selector<'_> {
     }
 
     fn bitwise(&mut self, op: Op, a: Value, b: Value) -> Virtual {
-        let (opcode, a, b) = match (op, self.strip(Op::Not, None, a), self.strip(Op::Not, None, b)) {
-            (Op::Not, ..) => {
-                let operand = self.word(a);
-                return self.not(operand);
-            }
-            (Op::And, (a, true), _) => (Opcode::AndNot, a, b),
-            (Op::And, _, (b, true)) => (Opcode::AndNot, b, a),
-            (Op::And, ..) => (Opcode::And, a, b),
-            (Op::Or, ..) => (Opcode::Or, a, b),
-            _ => (Opcode::Xor, a, b),
+        let a = self.word(a);
+        let opcode = match op {
+            Op::Not => return self.not(a),
+            Op::And => Opcode::And,
+            Op::Or => Opcode::Or,
+            _ => Opcode::Xor,
         };
-        let (a, b) = (self.word(a), self.word(b));
+        let b = self.word(b);
         self.logic(opcode, a, b)
+    }
+
+    /// What `operand` is the complement of, and otherwise `operand`, with whether it was one.
+    pub(super) fn strip_not(&self, operand: Virtual) -> (Virtual, bool) {
+        self.complements.get(&operand).map_or((operand, false), |&original| (original, true))
     }
 
     /// A bitwise operation on vectors or on masks.
     pub(super) fn logic(&mut self, opcode: Opcode, a: Virtual, b: Virtual) -> Virtual {
+        let (opcode, a, b) = match (opcode, self.strip_not(a), self.strip_not(b)) {
+            (Opcode::And, (a, true), _) => (Opcode::AndNot, a, b),
+            (Opcode::And, _, (b, true)) => (Opcode::AndNot, b, a),
+            (Opcode::AndNot, (a, true), _) => (Opcode::And, a, b),
+            _ => (opcode, a, b),
+        };
         let opcode = match opcode {
             _ if !self.machine.registers[a.index()].is_mask => opcode,
             Opcode::And => Opcode::MaskAnd,
@@ -170,14 +173,21 @@ impl Selector<'_> {
     }
 
     fn not(&mut self, operand: Virtual) -> Virtual {
+        if let (original, true) = self.strip_not(operand) {
+            return original;
+        }
         let ones = self.vector(self.machine.registers[operand.index()].is_mask, |_| u32::MAX);
-        self.logic(Opcode::Xor, operand, ones)
+        let complement = self.logic(Opcode::Xor, operand, ones);
+        self.complements.insert(complement, operand);
+        complement
     }
 
     fn select(&mut self, condition: Value, if_set: Value, if_clear: Value) -> Pair {
-        let function = &self.plan.function;
+        let (function, mask) = (&self.plan.function, self.word(condition));
+        let (mask, is_negated) = self.strip_not(mask);
+        let (if_set, if_clear) = if is_negated { (if_clear, if_set) } else { (if_set, if_clear) };
         let (width, known) = (function[if_set].width, [if_set, if_clear].map(|value| function.known(value)));
-        let (mask, set, clear) = (self.word(condition), self.pair(if_set), self.pair(if_clear));
+        let (set, clear) = (self.pair(if_set), self.pair(if_clear));
         if width == Width::Wide {
             let masks = self.spread_mask(mask);
             return [0, 1].map(|half| self.compute(Opcode::BlendF64, &[clear[half], set[half], masks[half]]));

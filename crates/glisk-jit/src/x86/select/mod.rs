@@ -9,7 +9,6 @@ use super::Isa;
 use super::machine::{Action, Edge, Home, Instruction, Machine, Register, Virtual};
 use super::opcode::Opcode;
 use glisk_ir::{Code, Memory, Moves, Plan, Step, Value, Width};
-use glisk_ops::Op;
 use rustc_hash::FxHashMap;
 use spacing::Spacing;
 
@@ -41,6 +40,7 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
         spacings: spacing::estimate(plan),
         queues: vec![Vec::new(); parts],
         constants: FxHashMap::default(),
+        complements: FxHashMap::default(),
         in_range: FxHashMap::default(),
         found: FxHashMap::default(),
         windows: FxHashMap::default(),
@@ -64,6 +64,8 @@ struct Selector<'p> {
     /// The instructions of each part that are not yet in the code.
     queues: Vec<Vec<Instruction>>,
     constants: FxHashMap<(bool, [u32; 16]), Virtual>,
+    /// What each complement is that of. Most users can take that instead, and the complement is then dropped.
+    complements: FxHashMap<Virtual, Virtual>,
     /// The masks for `index < limit` since the last label.
     in_range: FxHashMap<Pair, Virtual>,
     found: memory::Checks,
@@ -141,10 +143,12 @@ impl Selector<'_> {
     }
 
     fn branch(&mut self, mask: Value, if_any: bool, to: u32) {
-        let (mask, is_negated) =
-            if self.plan.divergence.is_varying(mask) { (mask, false) } else { self.strip(Op::Not, None, mask) };
-        let action = Action::Branch { if_any: if_any != is_negated, to };
         let mut masks: Vec<Virtual> = (0..self.parts_of(mask)).map(|part| self.part_of(mask, part)[0]).collect();
+        let mut is_negated = false;
+        if !self.plan.divergence.is_varying(mask) {
+            (masks[0], is_negated) = self.strip_not(masks[0]);
+        }
+        let action = Action::Branch { if_any: if_any != is_negated, to };
         self.part = self.parts - 1;
         while masks.len() > self.isa.pick(1, 2) {
             masks = masks.chunks(2).map(|pair| self.logic(Opcode::Or, pair[0], pair[1])).collect();
