@@ -67,8 +67,9 @@ fn shadertoy_tab(code: &Code, settings: &Settings) -> Option<ShadertoyPass> {
     if !code.mentions("mainImage") && code.mentions("mainCubemap") {
         return Some(ShadertoyPass { output: ShadertoyOutput::Cube, ..ShadertoyPass::default() });
     }
-    let is_tab =
-        code.mentions("mainImage") || code.mentions("mainSound") || ["iTime", "iResolution"].iter().any(undeclared);
+    let is_tab = code.mentions("mainImage")
+        || code.mentions("mainSound")
+        || ["iTime", "iResolution", "iDate", "iMouse"].iter().any(undeclared);
     let output = if settings.keeps_alpha { ShadertoyOutput::Buffer } else { ShadertoyOutput::Image };
     is_tab.then_some(ShadertoyPass { output, ..ShadertoyPass::default() })
 }
