@@ -13,10 +13,12 @@ pub fn read_c(text: &str) -> HostFile {
     let text = &text.replace('\r', if text.contains('\n') { "\r" } else { "\n" });
     let mut reader = Reader { text, ..Reader::default() };
     let tree = parse(text);
-    let mut pending = vec![tree.root_node()];
-    while let Some(node) = pending.pop() {
-        reader.declaration(node);
-        pending.extend(children(node).into_iter().rev());
+    let mut pending = vec![(tree.root_node(), "")];
+    while let Some((node, outer)) = pending.pop() {
+        reader.declaration(node, outer);
+        let is_scope = matches!(node.kind(), "struct_specifier" | "class_specifier" | "namespace_definition");
+        let scope = if is_scope { reader.field_text(node, "name") } else { outer };
+        pending.extend(children(node).into_iter().rev().map(|child| (child, scope)));
     }
     for name in struct_names(&tree, text) {
         let lost = || HostType::Unknown(format!("`{name}`, which is in code that it cannot parse"));
@@ -76,15 +78,15 @@ impl<'a> Reader<'a> {
         node.child_by_field_name(field).map_or("", |child| self.text(child).trim())
     }
 
-    /// Notes what `node` declares, if anything.
-    fn declaration(&mut self, node: Node) {
+    /// Notes what `node` declares, if anything. `outer` names the struct, class or namespace around it.
+    fn declaration(&mut self, node: Node, outer: &str) {
         let name = self.field_text(node, "name");
         match node.kind() {
             "struct_specifier" | "class_specifier"
                 if !name.is_empty() && node.child_by_field_name("body").is_some() =>
             {
                 let definition = self.definition(node, 0);
-                if let Some(outer) = self.enclosing_name(node) {
+                if !outer.is_empty() {
                     self.define(&format!("{outer}::{name}"), definition.clone());
                 }
                 self.define(name, definition);
@@ -143,13 +145,6 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-    }
-
-    /// The name of the struct, class or namespace that `node` is directly in.
-    fn enclosing_name(&self, node: Node) -> Option<&'a str> {
-        let is_scope = |it: &Node| matches!(it.kind(), "struct_specifier" | "class_specifier" | "namespace_definition");
-        let scope = std::iter::successors(node.parent(), Node::parent).take(3).find(is_scope)?;
-        Some(self.field_text(scope, "name")).filter(|name| !name.is_empty())
     }
 
     fn define(&mut self, name: &str, ty: HostType) {

@@ -24,6 +24,7 @@ mod implicit_lod_outside_fragment;
 mod index_out_of_bounds;
 mod integer_division_to_float;
 mod inverse_trig_domain;
+mod length_is_a_count;
 mod low_precision_range;
 mod mixed_multiply_order;
 mod negative_modulo;
@@ -65,6 +66,7 @@ pub use self::implicit_lod_outside_fragment::IMPLICIT_LOD_OUTSIDE_FRAGMENT;
 pub use self::index_out_of_bounds::INDEX_OUT_OF_BOUNDS;
 pub use self::integer_division_to_float::INTEGER_DIVISION_TO_FLOAT;
 pub use self::inverse_trig_domain::INVERSE_TRIG_DOMAIN;
+pub use self::length_is_a_count::LENGTH_IS_A_COUNT;
 pub use self::low_precision_range::LOW_PRECISION_RANGE;
 pub use self::mixed_multiply_order::MIXED_MULTIPLY_ORDER;
 pub use self::negative_modulo::NEGATIVE_MODULO;
@@ -136,6 +138,7 @@ pub static LINTS: &[Lint] = &[
     bug(&INDEX_OUT_OF_BOUNDS, Check::Shader(index_out_of_bounds::check)),
     bug(&INTEGER_DIVISION_TO_FLOAT, Check::Shader(integer_division_to_float::check)),
     fixable(&INVERSE_TRIG_DOMAIN, Check::Shader(inverse_trig_domain::check)),
+    bug(&LENGTH_IS_A_COUNT, Check::Shader(length_is_a_count::check)),
     bug(&LOW_PRECISION_RANGE, Check::Shader(low_precision_range::check)),
     bug(&MIXED_MULTIPLY_ORDER, Check::Shader(mixed_multiply_order::check)),
     bug(&NEGATIVE_MODULO, Check::Shader(negative_modulo::check)),

@@ -1,8 +1,9 @@
-use glisk_sema::{Expr, ExprKind, Precision, Scalar, Type};
+use glisk_sema::{ExprKind, Module, Precision, Type};
 use glisk_syntax::{Diagnostic, Edit, Sources, Span, Version};
 
 use crate::context::Subject;
 use crate::legacy;
+use crate::tree::{is_float, is_integer};
 
 rule! {
     /// The shader is legal as it stands, but would fail or change in the version that `--portable-to` names: an
@@ -17,7 +18,7 @@ pub fn check_portability(
     subject: Subject,
     target: Version,
     diagnostics: &[Diagnostic],
-    there: Option<&glisk_sema::Module>,
+    there: Option<&Module>,
     own_span: impl Fn(Span) -> Span,
 ) -> Vec<Diagnostic> {
     let sources = subject.sources;
@@ -38,39 +39,35 @@ pub fn check_portability(
         };
     }
     if let Some(there) = there.filter(|_| target.is_es() && !subject.module.version.is_es()) {
-        let is_narrow = |variable: &&glisk_sema::Variable| {
-            variable.is_used()
-                && !variable.span.is_none()
-                && variable.qualifiers.precision.is_some_and(|it| it < Precision::High)
-        };
-        let is_integer = |ty: Type| ty.numeric().is_some_and(|it| matches!(it.scalar, Scalar::Int | Scalar::Uint));
-        for integers in [false, true] {
-            let narrow = there.variables.items().iter().filter(is_narrow);
-            let mut narrow =
-                narrow.filter(|it| it.ty.numeric().is_some() && is_integer(it.ty) == integers && matters(there, it.ty));
-            let Some(variable) = narrow.next() else { continue };
-            let precision = variable.qualifiers.precision.unwrap_or(Precision::Medium);
-            let message =
-                format!("in {target}: `{}` is `{precision}`, so it may have only 16 bits or fewer", variable.name);
-            let warning = found.push_mut(Diagnostic::warning(&UNPORTABLE_CONSTRUCT, own_span(variable.span), message));
-            warning.help(if integers {
-                "add `precision highp int;`"
-            } else {
-                "declare it `highp` unless that is enough"
-            });
-        }
+        found.extend(narrowed(there, target, own_span));
     }
     found
 }
 
-/// Floats lose bits at any size. Integers overflow only if the shader has a large one, or shifts.
-fn matters(module: &glisk_sema::Module, ty: Type) -> bool {
-    let is_wide = |expr: &Expr| match expr.kind {
-        ExprKind::Binary { op: glisk_ops::Operator::Shl, .. } => true,
-        ExprKind::Literal => crate::tree::is_integer(expr.ty) && module[expr.value][0].number() > 32767.0,
-        _ => false,
+/// Warns of the first float and the first integer that lose bits in `target`, where the shader became `there`.
+fn narrowed(there: &Module, target: Version, own_span: impl Fn(Span) -> Span) -> Vec<Diagnostic> {
+    let first = |is_of_kind: fn(Type) -> bool, help: &str| {
+        let used = there.variables.items().iter().filter(|it| it.is_used() && !it.span.is_none() && is_of_kind(it.ty));
+        let (variable, precision) =
+            used.filter_map(|it| Some((it, it.qualifiers.precision?))).find(|(_, it)| *it < Precision::High)?;
+        let message =
+            format!("in {target}: `{}` is `{precision}`, so it may have only 16 bits or fewer", variable.name);
+        let mut warning = Diagnostic::warning(&UNPORTABLE_CONSTRUCT, own_span(variable.span), message);
+        warning.help(help);
+        Some(warning)
     };
-    !crate::tree::is_integer(ty) || module.exprs.items().iter().any(is_wide)
+    let float = first(is_float, "declare it `highp` unless that is enough");
+    let integer = first(is_integer, "add `precision highp int;`").filter(|_| has_wide_integers(there));
+    float.into_iter().chain(integer).collect()
+}
+
+/// Floats lose bits at any size. Integers overflow only if the shader has a large one, or shifts.
+fn has_wide_integers(module: &Module) -> bool {
+    module.exprs.items().iter().any(|expr| match expr.kind {
+        ExprKind::Binary { op: glisk_ops::Operator::Shl, .. } => true,
+        ExprKind::Literal => is_integer(expr.ty) && module[expr.value][0].number() > 32767.0,
+        _ => false,
+    })
 }
 
 /// The edits of the conversions that lie within `span`. They are in the order of their places.

@@ -7,6 +7,8 @@ crate::support::cases! {
         "color.x = float(n / m);" / "color.xy = vec2(n % m, n / m);",
         "for (int i = 0; i < 8; i++) color.x = float(i / 8);" / "for (int i = 0; i < 8; i++) color.x = float(i) / 8.;",
         "color.x = u * (n / 2);" / "color.x = table[n / 2];";
+    length_is_a_count: "color.x = normal.length();" / "color.x = length(normal) / float(normal.length());",
+        "color.xy = uv / uv.length();" / "for (int i = 0; i < uv.length(); i++) color.x += table[i] / table.length();";
     truncating_conversion: "color.x = table[int(u * 3.)];" / "color.x = table[int(floor(u * 3. + 0.5))];",
         "color.x = round(2.5);" / "color.x = roundEven(2.5);";
     float_equality: "if (uv.x * 3. == 1.) discard;" / "if (u == 1. || length(uv) == 0.) discard;",

@@ -3,7 +3,7 @@
 mod compare;
 mod host;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glisk_syntax::{Diagnostic, File, Span};
 
@@ -51,8 +51,14 @@ pub fn verify(
     file: &File,
     options: Options,
 ) -> Result<Vec<Verdict>, Unknown> {
-    let mut verifier =
-        Verifier { placer: Placer { file: host, known: HashMap::new() }, file, options, verdicts: Vec::new() };
+    let by_plain_name = BTreeSet::from_iter(host.types.keys()).into_iter().rev().map(|it| (plain(it), it)).collect();
+    let mut verifier = Verifier {
+        placer: Placer { file: host, known: HashMap::new() },
+        file,
+        options,
+        by_plain_name,
+        verdicts: Vec::new(),
+    };
     for block in &reflection.blocks {
         // In OpenGL a uniform buffer must be as large as its block. Other blocks need no padding at their end.
         let size = if block.kind == BlockKind::Uniform && !reflection.vulkan { Size::AtLeast } else { Size::Any };
@@ -72,6 +78,8 @@ struct Verifier<'a> {
     placer: Placer<'a>,
     file: &'a File,
     options: Options<'a>,
+    /// Of the host's names that are alike, the first in order.
+    by_plain_name: HashMap<String, &'a String>,
     verdicts: Vec<Verdict>,
 }
 
@@ -79,8 +87,7 @@ impl Verifier<'_> {
     fn compare(&mut self, name: &str, members: &[Member], [start, size]: [u32; 2], rule: Size) -> Result<(), Unknown> {
         let host = self.placer.file;
         let wanted = self.options.host_names.iter().find(|(own, _)| own == name).map_or(name, |(_, theirs)| theirs);
-        let alike =
-            || host.types.iter().filter(|(other, _)| plain(other) == plain(wanted)).min_by_key(|(other, _)| *other);
+        let alike = || host.types.get_key_value(*self.by_plain_name.get(&plain(wanted))?);
         let Some((host_name, definition)) = host.types.get_key_value(wanted).or_else(alike) else {
             return members.iter().filter(|member| member.numeric.is_none()).try_for_each(|member| {
                 let rule = if member.dimensions.is_empty() { Size::Any } else { Size::Stride };
