@@ -100,7 +100,7 @@ impl Kernel {
     /// If one batch stays in the shader's loops for longer than `limit`. The next run then starts afresh.
     ///
     /// # Panics
-    /// If another kernel made the frame.
+    /// If another kernel made the frame, or if native code waits at a barrier and is given other buffers.
     pub fn run(&self, frame: &mut Frame, bindings: &[Binding], limit: Duration) -> Result<Pause, Timeout> {
         self.bind(frame, bindings).run(limit)
     }

@@ -113,6 +113,9 @@ impl Native {
                     Binding::Read(words) => (words.as_ptr().expose_provenance(), words.len()),
                     Binding::Write(words) => (words.as_ptr().expose_provenance(), words.len()),
                 };
+                // Its frame may hold addresses that were checked before the barrier.
+                let is_safe = state.resume.is_none() || state.describes(*descriptor, address, length);
+                assert!(is_safe, "a batch that waits at a barrier must go on with the same buffers");
                 state.describe(*descriptor, address, length);
             }
         }
@@ -178,6 +181,11 @@ impl State {
     fn set_wide(&mut self, offset: u32, value: usize) {
         *self.word(offset) = value as u32;
         *self.word(offset + 4) = (value >> 32) as u32;
+    }
+
+    fn describes(&mut self, descriptor: Descriptor, address: usize, words: usize) -> bool {
+        let found = [descriptor.pointer(), descriptor.pointer() + 4, descriptor.length()].map(|at| *self.word(at));
+        found == [address as u32, (address >> 32) as u32, words.min(glisk_ir::MAX_WORDS) as u32]
     }
 
     fn describe(&mut self, descriptor: Descriptor, address: usize, words: usize) {

@@ -155,3 +155,17 @@ fn a_batch_keeps_its_values_across_barriers() {
         assert_eq!(words, [0, 30, 2, 90], "{options:?}");
     }
 }
+
+#[test]
+fn native_code_does_not_go_on_from_a_barrier_with_other_buffers() {
+    for options in every_way().filter(|options| options.backend != glisk_jit::Backend::Portable) {
+        let b = Builder::new();
+        b.barrier();
+        b.store(b.buffer(0, Access::Private), Shape::Lane, b.lane(), b.uint(1));
+        let kernel = Kernel::compile(&b.finish(), options).unwrap();
+        let (mut frame, mut words) = (kernel.frame(), [0; 4]);
+        let mut run = |length| kernel.run(&mut frame, &[(&mut words[..length]).into()], Duration::MAX).unwrap();
+        assert_eq!(run(4), Pause::Barrier);
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(2))).is_err());
+    }
+}
