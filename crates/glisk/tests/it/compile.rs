@@ -28,6 +28,9 @@ fn a_folder_is_compiled_with_a_depfile() {
     folder.fail("compile src/a.frag -o src/deep/../a.frag", 2, "would replace");
     folder.fail("glslc src/a.frag -o src/a.frag", 1, "would replace");
     folder.fail("reflect src/a.frag -o src/a.frag", 2, "would replace");
+    folder.write("loose.frag", "#version 330\nuniform float t; void main() {}");
+    folder.fail("compile loose.frag", 1, "`--target-env opengl --auto-locations`");
+    folder.succeed("compile loose.frag --target-env opengl --auto-locations");
     folder.fail("compile src -o -", 2, "only one shader");
     assert!(!folder.path("bad.frag.spv").exists());
 }

@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use glisk::sema::rules::REMOVED;
 use glisk::spirv::{self, Compiled, Environment, Options, Output};
+use glisk::syntax::Diagnostic;
 use glisk::{Error, Result, Shader, stage_of_path};
 use rayon::prelude::*;
 
@@ -81,6 +83,10 @@ pub fn run(args: Args) -> Result<Status> {
         }
     }
     output::print_messages(&output::distinct(&reports), args.format);
+    let is_of_opengl = |found: &Diagnostic| found.rule == &REMOVED && found.message.contains("Vulkan");
+    if args.format == Format::Human && reports.iter().any(|report| report.diagnostics.iter().any(is_of_opengl)) {
+        output::eprint("note: this is for Vulkan; an OpenGL shader takes `--target-env opengl --auto-locations`\n");
+    }
     if let Some(path) = args.depfile.filter(|_| status == Status::Success) {
         write(&path, rules.as_bytes())?;
     }
