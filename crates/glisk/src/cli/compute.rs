@@ -3,7 +3,7 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::{Path, PathBuf};
 
-use glisk::sema::{self, Opaque};
+use glisk::sema::{self, Opaque, OpaqueUniform};
 use glisk::{Buffer, Error, Format, Program, Resource, Result, Stage, Texture, TextureKind};
 
 use super::block_data::Shape;
@@ -122,21 +122,26 @@ fn bind_buffers(
     Ok(buffers)
 }
 
+/// The image uniforms, each with the kind and the format of a texture that fits it.
+pub fn images(interface: &sema::Program) -> Vec<(&OpaqueUniform, TextureKind, Format)> {
+    let image = |uniform: &OpaqueUniform| {
+        let Opaque::Image(ty) = uniform.opaque else { return None };
+        let declared = uniform.format.and_then(|format| Format::from_name(format.name()));
+        Some((ty.into(), declared.unwrap_or(texture::widest_format(ty.scalar))))
+    };
+    interface.opaques.iter().filter_map(|it| image(it).map(|(kind, format)| (it, kind, format))).collect()
+}
+
 fn bind_images(
     args: &ComputeArgs,
     interface: &sema::Program,
     program: &mut Program,
 ) -> Result<BTreeMap<String, Texture>> {
-    let all = interface.opaques.iter().filter_map(|uniform| match uniform.opaque {
-        Opaque::Image(ty) => Some((uniform, TextureKind::from(ty))),
-        _ => None,
-    });
-    let mut images = BTreeMap::new();
+    let (all, mut images) = (images(interface), BTreeMap::new());
+    let names = Vec::from_iter(all.iter().map(|(uniform, ..)| uniform.name.clone()));
     for (name, source) in &args.image {
-        let found = all.clone().find(|(uniform, _)| uniform.name == *name);
-        let (uniform, kind) =
-            found.ok_or_else(|| Error::unknown("image", name, all.clone().map(|(it, _)| &it.name)))?;
-        let format = uniform.format.and_then(|format| Format::from_name(format.name())).unwrap_or(Format::Rgba32F);
+        let found = all.iter().find(|(uniform, ..)| uniform.name == *name);
+        let &(_, kind, format) = found.ok_or_else(|| Error::unknown("image", name, &names))?;
         let image = match parse_counts(source) {
             Ok(size) => Texture::new(kind, format, size, 1)?,
             Err(_) => texture::read(source.as_ref(), kind, texture::Usage::Image(format))?,
@@ -144,9 +149,8 @@ fn bind_images(
         program.set_image(name, &image)?;
         images.insert(name.clone(), image);
     }
-    let all = Vec::from_iter(all.map(|(uniform, _)| uniform.name.clone()));
-    match args.saved.iter().find(|&name| all.contains(name) && !images.contains_key(name)) {
-        Some(name) => Err(Error::Unbound { kind: Resource::Image, name: name.clone(), all }),
+    match args.saved.iter().find(|&name| names.contains(name) && !images.contains_key(name)) {
+        Some(name) => Err(Error::Unbound { kind: Resource::Image, name: name.clone(), all: names }),
         None => Ok(images),
     }
 }

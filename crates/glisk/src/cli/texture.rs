@@ -45,14 +45,8 @@ pub enum Pattern {
 
 impl Pattern {
     pub fn texture(self, kind: TextureKind) -> Result<Texture> {
-        let size = match kind {
-            TextureKind::D1 | TextureKind::D1Array | TextureKind::Buffer => [256, 1, 1],
-            TextureKind::D3 => [32; 3],
-            TextureKind::Cube | TextureKind::CubeArray => [128, 128, 6],
-            _ => [256, 256, 1],
-        };
-        let texture = Texture::new(kind, Format::Rgba8, size, Texture::ALL_LEVELS)?;
-        let [width, height, depth] = size;
+        let size @ [width, height, depth] = usual_size(kind);
+        let texture = Texture::new(kind, Format::Rgba8, size, all_levels(kind))?;
         let texel = |index: u32| {
             let [x, y, z] = [index % width, index / width % height, index / (width * height)];
             match self {
@@ -66,6 +60,29 @@ impl Pattern {
         texture.write_words(0, (0..width * height * depth).map(texel))?;
         texture.generate_mipmaps();
         Ok(texture)
+    }
+}
+
+/// The size of a texture that no file gives one.
+pub fn usual_size(kind: TextureKind) -> [u32; 3] {
+    match kind {
+        TextureKind::D1 | TextureKind::D1Array | TextureKind::Buffer => [256, 1, 1],
+        TextureKind::D3 => [32; 3],
+        TextureKind::Cube | TextureKind::CubeArray => [128, 128, 6],
+        _ => [256, 256, 1],
+    }
+}
+
+/// A multisample texture has samples in place of levels, and a picture fills one.
+fn all_levels(kind: TextureKind) -> u32 {
+    if matches!(kind, TextureKind::D2Multisample | TextureKind::D2MultisampleArray) { 1 } else { Texture::ALL_LEVELS }
+}
+
+pub fn widest_format(scalar: Scalar) -> Format {
+    match scalar {
+        Scalar::Int => Format::Rgba32I,
+        Scalar::Uint => Format::Rgba32Ui,
+        _ => Format::Rgba32F,
     }
 }
 
@@ -119,7 +136,7 @@ pub fn read(path: &Path, kind: TextureKind, usage: Usage) -> Result<Texture> {
         (_, 2) => Format::Rgba16,
         _ => Format::Rgba32F,
     };
-    let levels = if matches!(usage, Usage::Image(_)) { 1 } else { Texture::ALL_LEVELS };
+    let levels = if matches!(usage, Usage::Image(_)) { 1 } else { all_levels(kind) };
     let texture = Texture::new(kind, format, size, levels).map_err(|error| Error::file(path, error))?;
     fill(&texture, picture)?;
     texture.generate_mipmaps();
@@ -128,18 +145,13 @@ pub fn read(path: &Path, kind: TextureKind, usage: Usage) -> Result<Texture> {
 
 /// An integer sampler reads a picture's stored numbers, from 0 to 255 or 65535.
 pub fn for_scalar(texture: Texture, scalar: Scalar) -> Result<Texture> {
-    let format = match scalar {
-        Scalar::Int => Format::Rgba32I,
-        Scalar::Uint => Format::Rgba32Ui,
-        _ => return Ok(texture),
-    };
     let bits = match texture.format() {
-        Format::Rgba8 => 8,
-        Format::Rgba16 => 16,
+        Format::Rgba8 if scalar.is_integer() => 8,
+        Format::Rgba16 if scalar.is_integer() => 16,
         _ => return Ok(texture),
     };
     let split = |word: u32| (0..32).step_by(bits).map(move |shift| word >> shift & ((1 << bits) - 1));
-    let integers = Texture::new(texture.kind(), format, texture.size(0), 1)?;
+    let integers = Texture::new(texture.kind(), widest_format(scalar), texture.size(0), 1)?;
     integers.write_words(0, Vec::from_iter(texture.read_words(0)?.into_iter().flat_map(split)).into_iter())?;
     Ok(integers)
 }

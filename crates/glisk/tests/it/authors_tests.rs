@@ -130,12 +130,17 @@ void main() { data[gl_GlobalInvocationID.x] += 2.0; }";
     let tests = "void test_once() { main(); expect_eq(data[0], 2.0); expect_eq(data[1], 0.0); }
 void test_other() { gl_GlobalInvocationID.x = 70u; data[70] = 1.0; main(); expect_eq(data[70], 0.0); }";
     assert_only_the_last_fails(compute, tests, "3.0");
+
+    let image =
+        "#version 430\nlayout(r32ui) uniform uimage2D hits; void main() { imageAtomicAdd(hits, ivec2(9), 2u); }";
+    let tests = "void test_twice() { main(); main(); expect_eq(imageLoad(hits, ivec2(9)).x, 0u); }";
+    assert_only_the_last_fails(image, tests, "4u");
 }
 
 #[test]
 fn a_test_is_read_as_what_it_includes() {
     let shadertoy = "void mainImage(out vec4 c, vec2 p) { c = vec4(p, iTime, 1); }";
-    let tests = "void test_time() { iTime = 3.0; vec4 c; mainImage(c, vec2(1, 2)); expect_eq(c, vec4(0)); }";
+    let tests = "void test_time() { iTime = 3.0; main(); vec4 c; mainImage(c, vec2(1, 2)); expect_eq(c, vec4(0)); }";
     assert_only_the_last_fails(shadertoy, tests, "vec4(1.0, 2.0, 3.0, 1.0)");
     let tests = "void test_time() { iTime = 3.0; expect_eq(later(), 0.0); }";
     assert_only_the_last_fails("float later() { return iTime + 1.0; }", tests, "4.0");

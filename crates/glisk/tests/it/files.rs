@@ -50,6 +50,20 @@ void main() { c = vec4(texture(u, vec2(0)).rg, texture(i, vec2(0)).b - 900, 255)
 }
 
 #[test]
+fn a_pattern_fits_every_sampler() {
+    let shapes = "1D 2D 3D Cube 2DRect Buffer 1DArray 2DArray CubeArray 2DMS 2DMSArray";
+    for (shape, prefix) in shapes.split(' ').flat_map(|shape| [(shape, ""), (shape, "u")]) {
+        let level = if ["2DRect", "Buffer", "2DMS", "2DMSArray"].contains(&shape) { "" } else { ", 0" };
+        let shader = format!(
+            "#version 450\nuniform {prefix}sampler{shape} t; out vec4 c; void main() {{ c = vec4(textureSize(t{level}).x > 1); }}"
+        );
+        let folder = Folder::with(&[("a.frag", &shader)]);
+        folder.succeed("render a.frag --missing-textures noise --size 1x1");
+        assert_eq!(folder.picture("a.png")[(0, 0)].0, [255; 4], "{prefix}sampler{shape}");
+    }
+}
+
+#[test]
 fn a_cube_map_is_read_from_a_folder() {
     let shader =
         "#version 330\nuniform samplerCube t; uniform vec3 ray; out vec4 c; void main() { c = texture(t, ray); }";

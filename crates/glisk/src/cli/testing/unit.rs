@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glisk::debug::{Event, Invocation, Scope, Step, Tracer};
 use glisk::syntax::Sources;
-use glisk::{Clock, Device, Error, Mesh, Pass, Program, Result, Scene, Shader, Stage};
+use glisk::{Clock, Device, Error, Mesh, Pass, Program, Result, Scene, Shader, Stage, Texture};
 use rayon::prelude::*;
 
 use super::given::Given;
@@ -14,10 +14,10 @@ use super::{Options, findings, record};
 use crate::cli::block_data::Shape;
 use crate::cli::debugging::sanitize::Sanitizers;
 use crate::cli::inputs::{Project, read_shader, read_text};
-use crate::cli::with_help;
+use crate::cli::{compute, texture, with_help};
 
 /// An expectation that fails assigns to variables with this prefix, which is all that the trace records.
-const PREFIX: &str = "glisk_";
+const PREFIX: &str = "glisk_log_";
 
 /// How many elements a run-time array has.
 const ELEMENTS: usize = 1024;
@@ -53,12 +53,15 @@ fn find_tests(program: &Program) -> Vec<(String, usize)> {
     tests.map(|function| (function.name.clone(), line(function.span))).collect()
 }
 
-/// A pass in which every block and attribute is zero.
+/// A pass in which every block, image and attribute is zero.
 fn with_zeroes(program: Program) -> Result<Pass> {
     let interface = program.interface().clone();
     let mut pass = Pass { mesh: interface.stage(Stage::Vertex).map(|_| Mesh::plane()), ..Pass::new(program, [1, 1]) };
     for block in interface.blocks.iter().filter(|block| block.dimensions.is_empty()) {
         pass.program.set_buffer(&block.name, &Shape::new(block, &interface.types).zeroes(ELEMENTS)?)?;
+    }
+    for (uniform, kind, format) in compute::images(&interface) {
+        pass.program.set_image(&uniform.name, &Texture::new(kind, format, texture::usual_size(kind), 1)?)?;
     }
     for port in &interface.attributes {
         pass.set(&port.name, &vec![0.0; interface.types.scalar_count(port.ty) as usize])?;
