@@ -49,6 +49,14 @@ pub struct Trace {
     pub is_cut_short: bool,
 }
 
+impl Trace {
+    /// Takes out the run whose colour shows: the last that was not discarded, or else the last.
+    pub fn take_shown(&mut self) -> Option<Run> {
+        let is_kept = |run: &Run| run.steps.iter().all(|step| !matches!(step.event, Event::Discard));
+        self.runs.iter().rposition(is_kept).map(|at| self.runs.remove(at)).or_else(|| self.runs.pop())
+    }
+}
+
 #[derive(Debug)]
 struct Kernel {
     /// What each entry of the log can be.

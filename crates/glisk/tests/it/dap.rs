@@ -197,6 +197,15 @@ fn a_shadertoy_shader_shows_only_its_own_code() {
 }
 
 #[test]
+fn it_follows_the_fragment_that_shows_through_a_discarded_one() {
+    let mut debugger = Debugger::new(include_str!("../../../../examples/cube.frag"));
+    debugger.folder.write("a.vert", include_str!("../../../../examples/cube.vert"));
+    debugger.ask("launch", json!({ "program": "a b.frag", "pixel": [56, 29], "args": ["a.vert", "--size", "128x72"] }));
+    assert_eq!(debugger.go("configurationDone"), "end main:17");
+    assert_eq!([debugger.evaluate("gl_FrontFacing"), debugger.evaluate("color.a")], ["false", "1.0"]);
+}
+
+#[test]
 fn a_failed_launch_says_why() {
     let mut debugger = Debugger::new("void main() { gl_FragColor = tint; }");
     let mut failure = |arguments| debugger.request("launch", arguments)["message"].as_str().unwrap().to_owned();

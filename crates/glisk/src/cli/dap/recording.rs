@@ -44,7 +44,7 @@ struct Flags {
 pub struct Recording {
     job: Job,
     pub program: Program,
-    /// The last at the pixel, which is the one that shows.
+    /// The one that shows at the pixel.
     pub run: Run,
     pub is_cut_short: bool,
     /// Why the run did not end, if it did not.
@@ -95,7 +95,7 @@ impl Job {
         let tracer = Arc::new(Tracer::new(self.pixel, self.scope()));
         let (program, drawn) = self.draw(texts, &mut |it| it.set_probe(tracer.clone()), || drop(tracer.take()))?;
         let mut trace = tracer.take();
-        match trace.runs.pop() {
+        match trace.take_shown() {
             Some(run) => Ok((program, run, trace.is_cut_short, drawn.err())),
             None => drawn.and(Err(Error::Invalid(format!("no shader ran for {}", self.pixel)))),
         }

@@ -19,18 +19,18 @@ pub fn message(message: &Message) -> Value {
     })
 }
 
-/// Draws the last pass again, and gives its source with what the pixel's last run computed on each line.
+/// Draws the last pass again, and gives its source with what the run that shows at the pixel computed on each line.
 pub fn pixel(scene: &mut Scene, device: &mut Device, clock: Clock, [x, y]: [u32; 2]) -> Result<Value> {
     // A picture that later frames read must stay whole.
     let scope = if scene.has_feedback() { Scope::Everything } else { Scope::OnlyTraced };
     let tracer = Arc::new(Tracer::new(Invocation { stage: Stage::Fragment, id: [x, y, 0] }, scope));
     scene.probe_last_pass(device, clock, tracer.clone())?;
-    let (trace, last) = (tracer.take(), scene.passes().next_back());
-    let Some((run, pass)) = trace.runs.last().zip(last) else { return Ok(json!({ "outputs": [], "files": [] })) };
+    let (mut trace, last) = (tracer.take(), scene.passes().next_back());
+    let Some((run, pass)) = trace.take_shown().zip(last) else { return Ok(json!({ "outputs": [], "files": [] })) };
     let sources = &pass.program.warnings().sources;
     let is_result = |step: &&Step| matches!(step.event, Event::Output(_) | Event::Discard);
     let outputs: Vec<_> = run.steps.iter().filter(is_result).map(|step| value(&[step], sources)).collect();
-    Ok(json!({ "outputs": outputs, "files": files(run, sources), "isCutShort": trace.is_cut_short }))
+    Ok(json!({ "outputs": outputs, "files": files(&run, sources), "isCutShort": trace.is_cut_short }))
 }
 
 fn files(run: &Run, sources: &Sources) -> Vec<Value> {
