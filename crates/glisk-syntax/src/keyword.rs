@@ -181,8 +181,6 @@ pub(crate) fn resolve_inactive(
             Kind::Ident => {
                 let message = format!("`{name}` is a reserved word in {version}");
                 errors.push_mut(Diagnostic::error(&rules::RESERVED_WORD, token.span, message)).help(match name {
-                    "unsigned" => "the unsigned integer type is `uint`",
-                    "static" | "inline" | "extern" => "remove it, or if it is a name, choose another",
                     "half" => "write `mediump float`, or if it is a name, choose another",
                     _ => "choose another name",
                 });

@@ -36,7 +36,10 @@ impl<'a> Checker<'a> {
             suggest::offer(&mut diagnostic, text, declared.chain(builtins).take(NEAREST));
         }
         self.scopes.bind(name, Entity::Missing);
-        self.report(diagnostic);
+        // A reserved word has been reported as that.
+        if !self.diagnostics.iter().take(NEAREST).any(|other| other.span == name.span && other.is_error()) {
+            self.report(diagnostic);
+        }
     }
 
     /// Where the function that is being checked has declared a variable of this name.

@@ -13,6 +13,8 @@ void f() {
 //            ^ undeclared: declare it before the block
     a = later(a);
 //      ^ undeclared: declare it before its first use
+    half h;
+//  ^ reserved-word: `mediump float`
     a = M_PI;
 //      ^ undeclared: no constant for pi
     a = Vec2(a).x;

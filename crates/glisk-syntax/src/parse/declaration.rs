@@ -33,6 +33,9 @@ impl Parser<'_> {
     }
 
     fn declaration_head(&mut self) -> Option<DeclarationKind> {
+        if self.is_at(Kind::Ident) && self.peek(1).is_word() && self.peek(2).is_word() {
+            self.skip_word_of_c();
+        }
         if self.eat(Kind::PrecisionKeyword) {
             let Kind::Precision(precision) = self.token.kind else {
                 self.expected("`lowp`, `mediump` or `highp`");

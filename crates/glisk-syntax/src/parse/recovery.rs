@@ -65,6 +65,25 @@ impl Parser<'_> {
         }
     }
 
+    pub(super) fn advice_on_word_of_c(&self) -> Option<&'static str> {
+        match self.sources.name(self.token.symbol()) {
+            "unsigned" => Some("the unsigned integer type is `uint`"),
+            "static" | "inline" | "extern" | "constexpr" | "signed" | "long" | "short" => Some("remove it"),
+            _ => None,
+        }
+    }
+
+    /// Passes a word that begins declarations in C. Its error takes the place of that for a reserved word.
+    #[cold]
+    pub(super) fn skip_word_of_c(&mut self) {
+        let Some(advice) = self.advice_on_word_of_c() else { return };
+        let mut error = Diagnostic::error(&rules::SYNTAX, self.token.span, format!("GLSL has no {}", self.found()));
+        error.help(advice);
+        self.diagnostics.retain(|reserved| reserved.span != error.span);
+        self.bump();
+        self.report(error);
+    }
+
     /// The advice for a macro that was defined like a variable, if its `;` or `=` is at hand.
     fn macro_advice(&self) -> Option<String> {
         let before = self.tokens[self.at.saturating_sub(1)];
@@ -104,11 +123,18 @@ impl Parser<'_> {
     }
 
     pub(super) fn error(&mut self, mut error: Diagnostic) {
-        let reported = matches!(self.token.kind, Kind::Invalid | Kind::Hash | Kind::Paste | Kind::Error);
+        let reported = matches!(self.token.kind, Kind::Invalid | Kind::Hash | Kind::Paste | Kind::Error)
+            || self.is_at(Kind::End) && self.ends_in_open_comment();
         if !std::mem::replace(&mut self.recovering, true) && !reported {
             error.help = error.help.or_else(|| self.macro_advice());
             self.report(error);
         }
+    }
+
+    fn ends_in_open_comment(&self) -> bool {
+        self.diagnostics
+            .iter()
+            .any(|error| error.rule == &rules::SYNTAX && self.sources.text(error.span).starts_with("/*"))
     }
 
     /// Reports an error that needs no recovery.

@@ -60,7 +60,9 @@ impl Parser<'_> {
             Kind::Ident => match self.peek(self.past_brackets(1)) {
                 Kind::Ident => true,
                 Kind::Comma => self.is_basic_type(self.token.symbol()),
-                Kind::Qualifier(_) | Kind::Precision(_) => !self.peek(2).is_word(),
+                Kind::Qualifier(_) | Kind::Precision(_) => {
+                    !self.peek(2).is_word() || self.advice_on_word_of_c().is_some()
+                }
                 _ => false,
             },
             Kind::Struct | Kind::PrecisionKeyword => true,
