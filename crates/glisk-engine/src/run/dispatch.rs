@@ -2,14 +2,12 @@
 
 use glisk_syntax::Stage;
 
-use super::{Pass, Runner};
+use super::{JOBS_PER_THREAD, Pass, Runner};
 use crate::codegen::Variant;
 use crate::codegen::compute::{Schedule, Workgroup};
 use crate::codegen::slots::{self, constant, cursor};
 use crate::{Bindings, Device, Error, Program, Result};
 
-/// A dispatch is cut into about this many jobs for each thread, so that uneven work evens out.
-const JOBS_PER_THREAD: u64 = 32;
 /// The most invocations in one job.
 const JOB_INVOCATIONS: u32 = 1 << 16;
 
@@ -28,7 +26,7 @@ impl Device {
         let kernel = pass.kernel(Variant::Compute)?;
 
         let [width, height, depth] = groups.map(u64::from);
-        let even_share = width * height * depth / (self.threads as u64 * JOBS_PER_THREAD);
+        let even_share = width * height * depth / (self.threads as u64 * u64::from(JOBS_PER_THREAD));
         let [least, most] = [kernel.lanes(), JOB_INVOCATIONS].map(|count| count.div_ceil(workgroup.invocations()));
         let per_job = even_share.clamp(least.into(), most.into());
         let across = width.div_ceil(per_job);

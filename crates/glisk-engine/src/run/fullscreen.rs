@@ -3,14 +3,14 @@
 use glisk_ir::Binding;
 use glisk_syntax::Stage;
 
-use super::Pass;
+use super::{JOBS_PER_THREAD, Pass};
 use crate::codegen::{Variant, fragment, slots};
 use crate::raster::work::pack_xy;
 use crate::resource::surface::BLOCK;
 use crate::{Bindings, ColorState, Device, Framebuffer, Program, Result};
 
-/// The most blocks in one job: enough to hide a run's prologue, and few enough to share a picture evenly.
-const JOB_BLOCKS: u32 = 128;
+/// The least and the most blocks in one job. Long jobs hide a run's prologue, and short ones share a picture evenly.
+const JOB_BLOCKS: [u32; 2] = [8, 128];
 
 impl Device {
     /// Runs a program's fragment shader once for each pixel of the framebuffer's colour surfaces, with no triangles
@@ -19,7 +19,8 @@ impl Device {
     pub fn draw_fullscreen(&mut self, program: &Program, bindings: &Bindings, framebuffer: &Framebuffer) -> Result<()> {
         let (pass, variant) = self.fullscreen_pass(program, bindings, framebuffer)?;
         let (kernel, extent) = (pass.kernel(variant)?, framebuffer.extent()?);
-        let across = extent.blocks_across().div_ceil(JOB_BLOCKS);
+        let even_share = extent.layer_len() / (BLOCK * BLOCK) / (self.threads as u32 * JOBS_PER_THREAD);
+        let across = extent.blocks_across().div_ceil(even_share.clamp(JOB_BLOCKS[0], JOB_BLOCKS[1]));
         let (blocks, jobs) = (extent.blocks_across().div_ceil(across), across * extent.height.div_ceil(BLOCK));
         let wanted = match kernel.compiled.only_pixel {
             Some([x, y]) if x < extent.width && y < extent.height => {

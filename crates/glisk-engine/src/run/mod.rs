@@ -24,6 +24,9 @@ use crate::codegen::texture::OpaqueKey;
 use crate::codegen::{self, Variant};
 use crate::{Device, Error, Program, Result, Texture};
 
+/// Work is cut into about this many jobs for each thread, so that uneven work evens out.
+const JOBS_PER_THREAD: u32 = 32;
+
 /// A kernel, with what it needs besides a pass's resources.
 struct Compiled {
     kernel: Kernel,
