@@ -19,11 +19,9 @@ pub fn kind(format: Format) -> Kind {
     }
 }
 
-/// Gathers `len` neighbouring words for each lane, two at a time.
+/// Loads `len` neighbouring words for each lane.
 pub fn load_words<'a>(b: &'a Builder, memory: Memory, first: Num<'a>, len: u32) -> Vec<Num<'a>> {
-    let pairs = (0..len / 2).flat_map(|pair| b.load_pair(memory, first + 2 * pair));
-    let last = (len % 2 == 1).then(|| b.load(memory, Shape::Lane, Kind::Uint, first + (len - 1)));
-    pairs.chain(last).collect()
+    (0..len).map(|word| b.load(memory, Shape::Lane, Kind::Uint, first + word)).collect()
 }
 
 /// Unpacks a texel. Missing colours are 0, and missing alpha is 1.

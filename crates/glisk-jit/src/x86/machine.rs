@@ -86,11 +86,14 @@ pub enum Action {
         is_pair: bool,
     },
     /// With operands `index, near`. Finds the first lane's word, and how many follow it. None do unless `near` is full,
-    /// which says that every index is within a window's width from the first. The result is kept as `Find`'s is.
+    /// which says that the loads can take their fast path. The result is kept as `Find`'s is.
     Locate(Descriptor),
     /// With operands `located, index, distances, offset`. Loads at `index + offset`, by permuting a window of
     /// this many registers if it can.
     Window(Words, u32),
+    /// With operands `located, index, offsets`. Gives each quad the four words at `offset` from the index of its lane at
+    /// this position. `located` has seen to it that they are all in range.
+    Row(Words, u8),
     /// With operands `index, mask, value`. If it `unrolls`, a full mask takes a path with no loop.
     Scatter {
         memory: Descriptor,
@@ -124,11 +127,18 @@ pub struct Atomic {
 impl Action {
     /// Whether it can be left out if nothing reads its result.
     pub fn is_pure(self) -> bool {
-        use Action::{Broadcast, Compute, Find, FindFixed, Fused, Gather, Load, Locate, Window};
+        use Action::{Broadcast, Compute, Find, FindFixed, Fused, Gather, Load, Locate, Row, Window};
         matches!(self, Compute(..) | Fused(_))
             || matches!(
                 self,
-                Broadcast { .. } | Find { .. } | FindFixed(_) | Load(..) | Gather { .. } | Locate(_) | Window(..)
+                Broadcast { .. }
+                    | Find { .. }
+                    | FindFixed(_)
+                    | Load(..)
+                    | Gather { .. }
+                    | Locate(_)
+                    | Window(..)
+                    | Row(..)
             )
     }
 

@@ -45,22 +45,38 @@ fn loads_out_of_range_give_zero() {
 #[test]
 fn loads_that_are_close_together_keep_each_lanes_own_bounds() {
     let mut random = fastrand::Rng::with_seed(7);
-    for _ in 0..40 {
-        let (data, shift, step) = (each(random.u32(..150), |i| i + 100), random.u32(..5), random.u32(1..3));
-        let (start, offsets) = (random.i32(-20..20), [0, random.i32(-3..70)]);
+    for _ in 0..60 {
+        let (data, shift, step) = (each(random.u32(..400), |i| i + 100), random.u32(..5), random.u32(1..6));
+        let (start, offsets) = (random.i32(-20..20), [0, random.i32(1..4), random.i32(-3..70)]);
         let word = |i: u32, offset| data.get(((i >> shift) * step).wrapping_add_signed(start + offset) as usize);
-        let sums = each(64, |i| offsets.iter().filter_map(|&offset| word(i, offset)).sum());
+        let sums =
+            each(64, |i| offsets.iter().rev().fold(0, |sum, &offset| sum * 1000 + word(i, offset).unwrap_or(&0)));
         check(
             &data,
             |b, m, i| {
                 let first = (i >> shift) * step + (b.length(m) >> 31) + start;
-                let [x, y] = offsets.map(|offset| b.load(m, Shape::Lane, Kind::Uint, first + offset));
-                x + y
+                let [x, y, z] = offsets.map(|offset| b.load(m, Shape::Lane, Kind::Uint, first + offset));
+                x + y * 1000 + z * 1_000_000
             },
             &data,
             &sums,
         );
     }
+}
+
+#[test]
+fn a_word_that_was_loaded_ahead_is_not_used_after_a_store() {
+    let (data, after) = (each(256, |i| i), each(256, |i| if i % 4 == 2 { 2 * i - 3 } else { i }));
+    check(
+        &data,
+        |b, m, i| {
+            let word = |offset: u32| b.load(m, Shape::Lane, Kind::Uint, i * 4 + offset);
+            b.store(m, Shape::Lane, i * 4 + 2, word(0) + word(1));
+            word(2)
+        },
+        &after,
+        &each(64, |i| 8 * i + 1),
+    );
 }
 
 #[test]

@@ -63,13 +63,11 @@ impl Allocator<'_> {
         let [located, index, distances, offset] = operands;
         let (isa, located, index, offset) =
             (self.asm.isa, self.home(located), self.in_memory(index), self.home(offset));
-        let (distances, vectors) = (self.in_register(distances), self.class(result));
-        let [real, sum, mask] = [vectors, vectors, isa.pick(vectors, Self::MASKS)].map(|class| self.take(class));
+        let distances = self.in_register(distances);
+        let registers @ [real, sum, mask] = self.take_for_gather(result);
         let scattered = move |asm: &mut Assembler| {
             asm.load(sum, index);
-            asm!(asm, (Opcode::Add.code(isa)), sum.full(isa), sum.full(isa), offset);
-            asm.below(mask, sum, Address(FRAME, words.memory.limit(false)), real);
-            asm.gather(words.memory, false, real, sum, mask);
+            asm.gather_past(words.memory, offset, registers);
         };
         asm!(self.asm, Cmp_rm64_imm32, located.plus(8), words.offset + width * isa.lanes());
         self.asm.either(Code::Jl_rel32_64, scattered, |asm| {
@@ -78,9 +76,48 @@ impl Allocator<'_> {
         });
         self.assign(real, result, true);
     }
+
+    pub(super) fn row(
+        &mut self,
+        words: Words,
+        position: u8,
+        result: Virtual,
+        [located, index, offsets, _]: [Virtual; 4],
+    ) {
+        let (isa, located, index, offsets) =
+            (self.asm.isa, self.home(located), self.in_memory(index), self.home(offsets));
+        let registers @ [real, sum, _] = self.take_for_gather(result);
+        let scattered = move |asm: &mut Assembler| {
+            asm!(asm, (Opcode::Swizzle.code(isa)), sum.full(isa), index, u32::from(position * 0b01_01_01_01));
+            asm.gather_past(words.memory, offsets, registers);
+        };
+        asm!(self.asm, Cmp_rm64_imm32, located.plus(8), 1u32);
+        self.asm.either(Code::Jl_rel32_64, scattered, |asm| {
+            let four = MemoryOperand::with_base_index_scale_displ_size(R9, RAX, 4, (4 * words.offset).into(), 1);
+            asm.point_at(words.memory);
+            for quad in 0..isa.lanes() / 4 {
+                asm!(asm, Mov_r32_rm32, EAX, index.plus(16 * quad + 4 * u32::from(position)));
+                asm.load_quad(real, quad, Operand::Memory(four));
+            }
+        });
+        self.assign(real, result, true);
+    }
+
+    /// Registers for a result, for indices and for a mask.
+    fn take_for_gather(&mut self, result: Virtual) -> [Real; 3] {
+        let vectors = self.class(result);
+        [vectors, vectors, self.asm.isa.pick(vectors, Self::MASKS)].map(|class| self.take(class))
+    }
 }
 
 impl Assembler {
+    /// Gathers at the indices plus `offsets`, and checks each lane.
+    fn gather_past(&mut self, memory: Descriptor, offsets: Address, [result, indices, mask]: [Real; 3]) {
+        asm!(self, (Opcode::Add.code(self.isa)), indices.full(self.isa), indices.full(self.isa), offsets);
+        self.below(mask, indices, Address(FRAME, memory.limit(false)), result);
+        self.gather(memory, false, result, indices, mask);
+    }
+
     /// Puts a vector's first word in `eax`.
     pub(super) fn first_lane(&mut self, vector: Real) {
         asm!(self, (self.isa.pick(Code::VEX_Vmovd_rm32_xmm, Code::EVEX_Vmovd_rm32_xmm)), EAX, vector.quad());

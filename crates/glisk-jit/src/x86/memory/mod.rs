@@ -30,6 +30,7 @@ impl Allocator<'_> {
             Action::Gather { memory, is_pair } => self.gather(memory, is_pair, result, operands),
             Action::Locate(memory) => self.locate(memory, result, operands),
             Action::Window(words, width) => self.window(words, width, result, operands),
+            Action::Row(words, position) => self.row(words, position, result, operands),
             Action::Scatter { memory, is_regular, unrolls } => self.scatter(memory, is_regular, unrolls, operands),
             Action::Atomic(memory, atomic) => self.atomic(memory, atomic, result, operands),
             _ => unreachable!("{action:?} touches no memory"),

@@ -2,7 +2,7 @@
 
 use super::FOUND;
 use crate::x86::allocate::Allocator;
-use crate::x86::assembler::{Address, FRAME, Operand, asm};
+use crate::x86::assembler::{Address, Assembler, FRAME, Operand, Real, asm};
 use crate::x86::frame::{self, Descriptor};
 use crate::x86::machine::{Virtual, Words};
 use glisk_ir::Shape;
@@ -56,13 +56,10 @@ impl Allocator<'_> {
         if shape == Shape::Run {
             return self.asm.load(real, words);
         }
-        let first = isa.pick(Code::VEX_Vmovups_xmm_xmmm128, Code::EVEX_Vmovups_xmm_k1z_xmmm128);
-        asm!(self.asm, (first), real.quad(), words);
-        let insert =
-            isa.pick(Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Code::EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
+        self.asm.load_quad(real, 0, words.into());
         for quad in 1..isa.lanes() / 4 {
             let words = self.found(addresses, quad, offset);
-            asm!(self.asm, (insert), real.full(isa), real.full(isa), words, quad);
+            self.asm.load_quad(real, quad, words.into());
         }
     }
 
@@ -77,5 +74,19 @@ impl Allocator<'_> {
             let words = self.found(addresses, quad, offset);
             asm!(self.asm, (extract), words, real.full(isa), quad);
         }
+    }
+}
+
+impl Assembler {
+    /// Loads four words into one quad of a register. Quad 0 comes first, and clears the rest.
+    pub(super) fn load_quad(&mut self, real: Real, quad: u32, words: Operand) {
+        let isa = self.isa;
+        if quad == 0 {
+            let first = isa.pick(Code::VEX_Vmovups_xmm_xmmm128, Code::EVEX_Vmovups_xmm_k1z_xmmm128);
+            return asm!(self, (first), real.quad(), words);
+        }
+        let insert =
+            isa.pick(Code::VEX_Vinsertf128_ymm_ymm_xmmm128_imm8, Code::EVEX_Vinsertf32x4_zmm_k1z_zmm_xmmm128_imm8);
+        asm!(self, (insert), real.full(isa), real.full(isa), words, quad);
     }
 }

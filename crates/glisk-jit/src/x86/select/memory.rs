@@ -1,19 +1,12 @@
 //! Loads, stores and atomics.
 
 use super::{Pair, Selector, single};
-use crate::x86::Isa;
 use crate::x86::frame::{self, Descriptor};
 use crate::x86::machine::{Action, Atomic, Home, Virtual, Words};
 use crate::x86::opcode::Opcode;
 use glisk_ir::{Access, Code, Memory, Shape, Storage, Value, Width};
 use glisk_ops::{Kind, Op};
 use rustc_hash::FxHashMap;
-
-/// A table that fills up to this many registers is looked up by permuting them.
-const MAX_PERMUTED: usize = 3;
-
-/// The most words that an address's displacement adds.
-const MAX_OFFSET: u32 = 1 << 28;
 
 /// The checks since the last label or barrier: by memory, index, a run's offset and whether they are for stores.
 pub(super) type Checks = FxHashMap<(Memory, Virtual, Option<u32>, bool), Found>;
@@ -34,19 +27,7 @@ impl Selector<'_> {
         single(match inst.code {
             Code::Length(memory) => self.limit(memory, false),
             Code::Load(memory, Shape::Lane) if self.plan.divergence.is_varying(index) => {
-                let (whole, index) = (index, self.word(index));
-                match &self.plan.function[memory] {
-                    _ if is_pair => return self.gather_pairs(memory, index),
-                    Storage::Table(words) if words.len() <= MAX_PERMUTED * self.isa.lanes() as usize => {
-                        self.permute(words, index)
-                    }
-                    _ if let Some(width) = spacing.window() => self.window(memory, whole, width),
-                    _ => {
-                        let limit = self.limit(memory, false);
-                        let mask = self.below(index, limit);
-                        self.gather(memory, [index, mask], false)
-                    }
-                }
+                return self.lane_load(memory, index, is_pair);
             }
             Code::Load(memory, Shape::Lane) => {
                 let ((words, index), result) = (self.words(memory, index), self.fresh(false));
@@ -86,7 +67,7 @@ impl Selector<'_> {
         [index, self.logic(Opcode::And, mask, in_range), value, compare]
     }
 
-    fn descriptor(&mut self, memory: Memory) -> Descriptor {
+    pub(super) fn descriptor(&mut self, memory: Memory) -> Descriptor {
         let memories = &mut self.machine.memories;
         *self.descriptors[memory.index()].get_or_insert_with(|| {
             memories.push(memory);
@@ -94,13 +75,13 @@ impl Selector<'_> {
         })
     }
 
-    fn limit(&mut self, memory: Memory, is_pair: bool) -> Virtual {
+    pub(super) fn limit(&mut self, memory: Memory, is_pair: bool) -> Virtual {
         let offset = self.descriptor(memory).limit(is_pair);
         self.at(false, Home::Frame(offset))
     }
 
     /// An access whose index is read by scalar code, which can add a constant for nothing.
-    fn words(&mut self, memory: Memory, index: Value) -> (Words, Value) {
+    pub(super) fn words(&mut self, memory: Memory, index: Value) -> (Words, Value) {
         let (function, inst) = (&self.plan.function, &self.plan.function[index]);
         let (index, offset) = match (inst.code, function.known(inst.args[1])) {
             (Code::Op(Op::Add, Kind::Int | Kind::Uint), Some(offset)) => (inst.args[0], offset as u32),
@@ -145,60 +126,5 @@ impl Selector<'_> {
         });
         self.found.insert(key, Found { addresses, offset: 0, span: 0 });
         Some((addresses, first as u32 + self.part as u32 * self.isa.lanes()))
-    }
-
-    /// A load whose indices are likely to be close together. Those at one index plus constants share the test of that.
-    fn window(&mut self, memory: Memory, whole: Value, width: u32) -> Virtual {
-        let (words, index) = self.words(memory, whole);
-        let (words, index) =
-            if words.offset <= MAX_OFFSET { (words, index) } else { (Words { offset: 0, ..words }, whole) };
-        let index = self.word(index);
-        let [located, distances] = self.windows.get(&(memory, index, width)).copied().unwrap_or_else(|| {
-            let (zero, lanes, located) = (self.splat(0), self.splat(width * self.isa.lanes()), self.fresh(false));
-            let first = self.compute(Opcode::Permute, &[zero, index]);
-            let distances = self.compute(Opcode::Sub, &[index, first]);
-            let near = self.below(distances, lanes);
-            [self.push(Action::Locate(words.memory), located, &[index, near]), distances]
-        });
-        self.windows.insert((memory, index, width), [located, distances]);
-        let (offset, result) = (self.splat(words.offset), self.fresh(false));
-        self.push(Action::Window(words, width), result, &[located, index, distances, offset])
-    }
-
-    /// The mask of unsigned `index < limit`, for a limit below 2^31.
-    fn below(&mut self, index: Virtual, limit: Virtual) -> Virtual {
-        if self.isa == Isa::Avx512 {
-            return self.compare(Op::Lt, false, index, limit);
-        }
-        let capped = self.compute(Opcode::MinUnsigned, &[index, limit]);
-        self.compute(Opcode::Greater, &[limit, capped])
-    }
-
-    fn gather(&mut self, memory: Memory, operands: Pair, is_pair: bool) -> Virtual {
-        let (memory, result) = (self.descriptor(memory), self.fresh(false));
-        self.push(Action::Gather { memory, is_pair }, result, &operands)
-    }
-
-    fn gather_pairs(&mut self, memory: Memory, index: Virtual) -> Pair {
-        let (limit, zero) = (self.limit(memory, true), self.splat(0));
-        let mask = self.below(index, limit);
-        let (indices, masks) = (self.unpack([index, zero]), self.spread_mask(mask));
-        [0, 1].map(|half| self.gather(memory, [indices[half], masks[half]], true))
-    }
-
-    fn permute(&mut self, table: &[u32], index: Virtual) -> Virtual {
-        let lanes = self.isa.lanes() as usize;
-        let zero = self.splat(0);
-        table.chunks(lanes).enumerate().rev().fold(zero, |beyond, (i, chunk)| {
-            let words = self.vector(false, |lane| chunk.get(lane as usize).copied().unwrap_or(0));
-            let end = self.splat((i * lanes + chunk.len()) as u32);
-            let mask = self.in_range.get(&[index, end]).copied().unwrap_or_else(|| self.below(index, end));
-            self.in_range.insert([index, end], mask);
-            let found = self.compute(Opcode::Permute, &[index, words]);
-            match self.isa {
-                Isa::Avx2 if beyond == zero => self.compute(Opcode::And, &[found, mask]),
-                _ => self.compute(Opcode::BlendF32, &[beyond, found, mask]),
-            }
-        })
     }
 }

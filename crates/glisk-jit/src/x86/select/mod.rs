@@ -2,6 +2,7 @@
 //! one in all. A double takes two for each part, with its lanes in the order that unpacking gives.
 
 mod arithmetic;
+mod gather;
 mod memory;
 mod spacing;
 
@@ -32,6 +33,7 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
     };
     let mut selector = Selector {
         plan,
+        coming: &plan.steps,
         isa,
         machine,
         parts,
@@ -44,16 +46,21 @@ pub fn select(plan: &Plan, isa: Isa) -> Machine {
         in_range: FxHashMap::default(),
         found: FxHashMap::default(),
         windows: FxHashMap::default(),
+        fields: FxHashMap::default(),
         descriptors: vec![None; plan.function.memories().len()],
     };
     selector.vector(false, |lane| lane);
-    plan.steps.iter().for_each(|&step| selector.step(step));
+    while let Some(&step) = selector.coming.split_off_first() {
+        selector.step(step);
+    }
     selector.flush();
     selector.machine
 }
 
 struct Selector<'p> {
     plan: &'p Plan,
+    /// The steps after the current one.
+    coming: &'p [Step],
     isa: Isa,
     machine: Machine,
     parts: usize,
@@ -71,6 +78,8 @@ struct Selector<'p> {
     found: memory::Checks,
     /// What has been located since the last label or barrier, with the distances, by memory, index and width.
     windows: FxHashMap<(Memory, Virtual, u32), Pair>,
+    /// The words that were loaded ahead since the last label or effect, by memory, index and offset.
+    fields: FxHashMap<(Memory, Virtual, u32), Virtual>,
     descriptors: Vec<Option<super::frame::Descriptor>>,
 }
 
@@ -99,6 +108,7 @@ impl Selector<'_> {
         self.push(action, Virtual::NONE, operands);
         self.found.clear();
         self.windows.clear();
+        self.fields.clear();
         self.flush();
     }
 
@@ -112,6 +122,7 @@ impl Selector<'_> {
             return self.control(Action::Barrier, &[]);
         }
         if inst.code.has_effect() {
+            self.fields.clear();
             self.flush();
         }
         let parts = if let Code::Store(_, glisk_ir::Shape::Run | glisk_ir::Shape::Quad) = inst.code {
