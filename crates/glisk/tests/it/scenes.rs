@@ -121,4 +121,8 @@ fn shadertoy_tabs_in_files_get_their_common_tab_and_keep_a_buffer_s_alpha() {
     folder.succeed("check .");
     folder.succeed("render scene.toml --size 2x2");
     assert_eq!(folder.picture("scene.png")[(0, 0)].0, [102, 102, 102, 255]);
+    for tabs in ["Common.glsl Image.glsl", "Image.glsl Common.glsl"] {
+        folder.succeed(&format!("render {tabs} --texture iChannel0=black --size 2x2 -o named.png"));
+        assert_eq!(folder.picture("named.png")[(0, 0)].0, [255; 4]);
+    }
 }

@@ -143,7 +143,7 @@ impl SceneArgs {
             [path] if has_suffix(path, "json") => shadertoy::read(path)?,
             paths => {
                 let shaders = paths.iter().map(|path| read_shader(path)).collect::<Result<_>>()?;
-                vec![PassPlan { shaders, ..PassPlan::default() }]
+                vec![PassPlan { shaders: shadertoy::join_tabs(shaders), ..PassPlan::default() }]
             }
         };
         if plans.is_empty() { Err(Error::file(&self.files[0], "it has no pass")) } else { Ok(plans) }

@@ -106,3 +106,17 @@ impl Port {
         (source, split_sampler(&format!(":{filter}:{wrap}"), Sampler::default()).1)
     }
 }
+
+/// A Common tab that is named along with another tab is the start of that one, and no shader of its own.
+pub fn join_tabs(shaders: Vec<Shader>) -> Vec<Shader> {
+    let is_common = |shader: &Shader| shader.path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("common"));
+    let is_tab = |shader: &Shader| memchr::memmem::find(&shader.bytes, b"mainImage").is_some();
+    match &shaders[..] {
+        [common, tab] | [tab, common] if is_common(common) && is_tab(tab) => {
+            let mut tab = tab.clone();
+            tab.settings.preludes.push(common.clone());
+            vec![tab]
+        }
+        _ => shaders,
+    }
+}
